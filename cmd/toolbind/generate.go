@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolbind/toolbind/generator"
+	"github.com/toolbind/toolbind/internal/diag"
+	"github.com/toolbind/toolbind/internal/stamp"
+)
+
+func generateCommand() *cobra.Command {
+	var t target
+	cmd := &cobra.Command{
+		Use:   "generate [--out DIR FILE...]",
+		Short: "Write a Go package for each toolkit",
+		Long: `Write a Go package for each toolkit, as toolbind.yaml says, or for the catalogs given.
+
+A catalog is a JSON or YAML file, or a folder of them. A faulty tool gets a warning and is still
+generated. After an error nothing is written. Files that toolbind did not write are never touched.`,
+		Example: "  toolbind generate\n  toolbind generate --out internal/tools schemas/github.json",
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if err := t.checkUsage(files); err != nil {
+				return err
+			}
+			var changes generator.Changes
+			run := t.run(files, func(out *generator.Output, dir string) (diags diag.List) {
+				changes, diags = out.Write(cmd.Context(), dir)
+				return diags
+			})
+			if err := printDiagnostics(cmd, run.Diagnostics); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "%s: %s; %s written, %d removed\n", run.Out, run.Summary, count(changes.Written, "file"), changes.Removed)
+			return nil
+		},
+	}
+	t.addFlags(cmd)
+	return cmd
+}
+
+// run generates and hands the output to finish, unless a stamp proves that the folder is up to date.
+func (t *target) run(files []string, finish func(out *generator.Output, dir string) diag.List) stamp.Run {
+	s := stamp.New(generator.Disk, append([]string{t.config, t.out}, files...))
+	if run, ok := s.Unchanged(); ok {
+		return run
+	}
+	cfg, diags := t.load(s, files)
+	if cfg == nil {
+		return stamp.Run{Diagnostics: diags}
+	}
+	out, diags := generator.Generate(cfg, s)
+	if out == nil {
+		return stamp.Run{Diagnostics: diags}
+	}
+	run := stamp.Run{Out: cfg.Out, Summary: count(out.Tools, "tool") + " in " + count(out.Toolkits, "toolkit")}
+	if run.Diagnostics = append(diags, finish(out, cfg.Out)...); !run.Diagnostics.HasErrors() { //nolint:gocritic // diags is not used again
+		s.Save(run, out.Files)
+	}
+	return run
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,138 @@
+package executor
+
+import (
+	"github.com/toolbind/toolbind/internal/codec"
+	"github.com/toolbind/toolbind/internal/hidden"
+	"github.com/toolbind/toolbind/internal/jsontree"
+	"github.com/toolbind/toolbind/internal/schema"
+)
+
+// accept is step 1. in is the input of a typed call, or nil.
+func (c *Call) accept(in any) error {
+	if c.FromModel {
+		return c.acceptFromModel()
+	}
+	c.args = c.original
+	if in != nil {
+		c.input, c.edited = in, true
+		if err := c.flush(); err != nil {
+			return err
+		}
+		c.original = c.args
+	}
+	return c.validate()
+}
+
+func (c *Call) acceptFromModel() error {
+	s, shown, args := c.settings, c.prepared.input, c.original
+	if c.view != nil {
+		shown = c.view.shown
+	}
+	if !s.noRepair && (len(args) == 0 || args[0] != '{') && shown.schema.PossibleTypes()&schema.Object != 0 {
+		var change string
+		if args, change = codec.Unwrap(args); change != "" {
+			c.Repairs = append(c.Repairs, Repair{Change: change})
+		}
+	}
+	var err error
+	if s.restore != nil {
+		if args, err = s.restore(args); err != nil {
+			return classify(err, InvalidArguments)
+		}
+	}
+	in, err := shown.decode(args, codec.Guarded)
+	if err != nil && !s.noRepair {
+		if repaired, repairs := shown.codec.Repair(args); repairs != nil {
+			for _, r := range repairs {
+				c.Repairs = append(c.Repairs, Repair{r.Path.String(), r.Change})
+			}
+			args = repaired
+			in, err = shown.decode(args, codec.Guarded)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if c.view == nil {
+		c.args, c.input, c.checked = args, in, true
+		return nil
+	}
+	// The tool's own schema waits for step 4, since a hook may yet supply a hidden parameter.
+	tree, err := jsontree.Parse(args)
+	if err != nil {
+		return classify(err, InvalidArguments)
+	}
+	if exact, respelt := hidden.Strip(tree, c.prepared.input.schema, shown.schema); exact != nil || respelt != nil {
+		return refuseKeys(append(exact, respelt...), "is not a parameter that you can set; leave it out")
+	}
+	if err := c.bind(tree); err != nil {
+		return err
+	}
+	c.args = tree.JSON()
+	return nil
+}
+
+func refuseKeys(paths []codec.Path, message string) error {
+	faults := make([]Fault, len(paths))
+	for i, path := range paths {
+		faults[i] = Fault{path.String(), message}
+	}
+	return invalid(faults)
+}
+
+// flush encodes an input that was changed. One that is invalid is left for validate to
+// refuse, since a later hook or a bound argument may still put it right.
+func (c *Call) flush() error {
+	if !c.edited {
+		return nil
+	}
+	contract := c.prepared.input
+	args, err := contract.encode(c.input)
+	if c.checked = err == nil && c.view == nil; err != nil {
+		if args, err = contract.codec.EncodeUnchecked(c.input); err != nil {
+			return err
+		}
+	}
+	// The struct may share memory with the caller or a hook, so those who come later get their own.
+	c.args, c.input, c.edited = args, nil, false
+	return nil
+}
+
+// validate is step 4, and step 1 of a program's call. It sets the bound arguments and checks them all.
+func (c *Call) validate() error {
+	if c.checked {
+		return nil
+	}
+	full := c.prepared.input
+	if c.view != nil {
+		if err := c.enforceView(); err != nil {
+			return err
+		}
+	}
+	in, err := full.decode(c.args, codec.Exact)
+	c.input, c.checked = in, err == nil
+	return err
+}
+
+// enforceView holds the arguments to what a modifier narrowed, hidden parameters aside.
+func (c *Call) enforceView() error {
+	full := c.prepared.input
+	if err := codec.CheckSyntax(c.args); err != nil {
+		return err
+	}
+	tree, err := jsontree.Parse(c.args)
+	if err != nil {
+		return classify(err, InvalidArguments)
+	}
+	if err := c.bind(tree); err != nil {
+		return err
+	}
+	c.args = tree.JSON()
+	if _, respelt := hidden.Strip(tree, full.schema, c.view.shown.schema); respelt != nil {
+		return refuseKeys(respelt, "repeats a hidden or bound parameter")
+	}
+	if !c.view.definition.Modified {
+		return nil
+	}
+	return c.view.final.check(tree.JSON())
+}

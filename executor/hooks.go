@@ -1,0 +1,152 @@
+package executor
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/toolbind/toolbind/internal/codec"
+	"github.com/toolbind/toolbind/internal/jsontree"
+)
+
+// Decision is a gate's answer. The zero Decision lets the call run.
+type Decision struct {
+	skip     *Result
+	cancel   *Error
+	approval bool
+}
+
+// Proceed lets the call run.
+func Proceed() Decision { return Decision{} }
+
+// Skip ends the call with a result, which still goes through the output modifiers.
+func Skip(result *Result) Decision {
+	if result == nil {
+		result = new(Result)
+	}
+	return Decision{skip: result}
+}
+
+// Cancel fails the call with the code [Canceled], which ends an agent's run.
+func Cancel(reason string) Decision { return Decision{cancel: Errorf(Canceled, "%s", reason)} }
+
+// AskApproval lets the call run only if the approvers agree.
+func AskApproval() Decision { return Decision{approval: true} }
+
+// Gate decides, on valid arguments and before any hook changes them, whether a call goes on.
+func Gate(gate func(context.Context, *Call) Decision) Option {
+	return func(s *settings) { s.gates = add(s.gates, gate) }
+}
+
+// Before may change a call's arguments, account and auth, or answer it. An error stops the call.
+func Before(hook func(context.Context, *Call) error) Option {
+	return func(s *settings) { s.before = add(s.before, hook) }
+}
+
+// BeforeTool is [Before] for one tool, with its input to change in place.
+func BeforeTool[In, Out any](tool Typed[In, Out], hook func(context.Context, *Call, *In) error) Option {
+	return For(Tools(tool.Tool), Before(func(ctx context.Context, call *Call) error {
+		in, err := call.editInput()
+		if err != nil {
+			return err
+		}
+		return hook(ctx, call, in.(*In))
+	}))
+}
+
+// RequireApproval makes calls wait for the approvers. With none installed they do not run.
+func RequireApproval() Option { return func(s *settings) { s.needsApproval = true } }
+
+// WithApprover adds an approver for the calls that need approval. It sees the
+// final arguments, and refuses with an error. Every approver must agree.
+func WithApprover(approve func(context.Context, *Call) error) Option {
+	return func(s *settings) { s.approvers = add(s.approvers, approve) }
+}
+
+// Around wraps the backend, as a cache or a retry does. It runs after approval and
+// sees results before the output modifiers, so it must not let them leave the process.
+func Around(hook func(ctx context.Context, call *Call, next Backend) (*Result, error)) Option {
+	return func(s *settings) { s.around = add(s.around, hook) }
+}
+
+// After may change a result, or the text of a failure. If it fails, the result is withheld.
+func After(hook func(context.Context, *Call, *Result) error) Option {
+	return func(s *settings) { s.after = add(s.after, hook) }
+}
+
+// AfterTool is [After] for one tool, with its output to change in place.
+//
+// Where the output is a struct, the result is rebuilt from it, and values that
+// did not fit their fields are withheld. Such a hook does not run for a failure,
+// whose data is withheld as well. Where the output is a [Result], the hook also
+// gets the backend's failures: see [Result.Failed].
+func AfterTool[In, Out any](tool Typed[In, Out], hook func(context.Context, *Call, *Out) error) Option {
+	return For(Tools(tool.Tool), After(func(ctx context.Context, call *Call, r *Result) error {
+		return call.editOutput(r, func(out any) error { return hook(ctx, call, out.(*Out)) })
+	}))
+}
+
+func (c *Call) editOutput(r *Result, edit func(out any) error) error {
+	switch {
+	case r.failed && !c.executed:
+		return nil
+	case !c.tool.hasOutputType():
+		return edit(r)
+	case r.failed:
+		r.SetText(failureWords(r))
+		return nil
+	}
+	out, err := c.tool.output(r)
+	if _, skipped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !skipped {
+		return Errorf(HookFailed, "the result does not fit %T", out)
+	}
+	if err := edit(out); err != nil {
+		return err
+	}
+	if c.tool.Spec.OwnTypes {
+		return r.SetJSON(out)
+	}
+	data, err := codec.MarshalFields(out)
+	if err != nil {
+		return Errorf(HookFailed, "the changed output cannot be encoded: %v", err)
+	}
+	r.setData(data)
+	return nil
+}
+
+// failureWords gives a failure's message without its data.
+func failureWords(r *Result) string {
+	text := r.Text()
+	data, err := jsontree.Parse([]byte(text))
+	if err != nil || data.Kind != jsontree.Object && data.Kind != jsontree.Array {
+		return text
+	}
+	for _, words := range []*jsontree.Value{data.Get("message"), data.Get("error"), data.Get("error").Get("message")} {
+		if words.Str() != "" {
+			return words.Text
+		}
+	}
+	return "the tool failed"
+}
+
+// Deliver is [After] for what must see only the final result, such as a spill
+// file or a cache outside the process. It runs after every After hook.
+func Deliver(hook func(context.Context, *Call, *Result) error) Option {
+	return func(s *settings) { s.deliver = add(s.deliver, hook) }
+}
+
+// OnFailure is told of each failed call, whatever the step, after the output modifiers.
+func OnFailure(hook func(context.Context, *Call, *Error)) Option {
+	return func(s *settings) { s.onFailure = add(s.onFailure, hook) }
+}
+
+// Observe is for logs and spans. start runs before the first step, and the
+// function that it returns runs after the last, with either a result or an error.
+func Observe(start func(context.Context, *Call) (context.Context, func(*Result, *Error))) Option {
+	return func(s *settings) { s.observers = add(s.observers, start) }
+}
+
+// Hooked says that a tool's configured hooks are installed. A toolkit's WithHooks uses it.
+func Hooked(tools ...*Tool) Option {
+	return For(Tools(tools...), func(s *settings) { s.hooked = true })
+}

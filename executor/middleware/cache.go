@@ -1,0 +1,113 @@
+package middleware
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/internal/jsontree"
+)
+
+// CacheOptions configures [Cache]. The zero value is ready to use.
+type CacheOptions struct {
+	TTL        time.Duration   // one minute if zero
+	MaxEntries int             // 1,000 if zero
+	MaxBytes   int             // 64 MiB if zero
+	Tools      executor.Filter // the read-only tools if nil
+}
+
+// Cache answers a repeated call from memory. Calls are the same if their tool,
+// user, session, account, auth and final arguments are. Failures are not kept.
+//
+// A hit replaces the backend alone: gates, approvals and output modifiers still run.
+// Do not share one Cache between executors whose backends differ.
+func Cache(opts CacheOptions) executor.Option {
+	c := &cache{ttl: cmp.Or(opts.TTL, time.Minute), maxBytes: cmp.Or(opts.MaxBytes, 64<<20)}
+	// The size is positive, which is all that NewLRU checks.
+	c.entries, _ = simplelru.NewLRU(max(cmp.Or(opts.MaxEntries, 1000), 1), func(_ cacheKey, e cacheEntry) { c.bytes -= e.size })
+	if opts.Tools == nil {
+		opts.Tools = (*executor.Tool).ReadOnly
+	}
+	return executor.For(opts.Tools, executor.Around(c.around))
+}
+
+type cache struct {
+	ttl      time.Duration
+	maxBytes int
+
+	mu      sync.Mutex
+	entries *simplelru.LRU[cacheKey, cacheEntry]
+	bytes   int
+}
+
+type cacheKey struct {
+	tool *executor.Tool
+	call [sha256.Size]byte
+}
+
+type cacheEntry struct {
+	result  *executor.Result
+	size    int
+	expires time.Time
+}
+
+func (c *cache) around(ctx context.Context, call *executor.Call, next executor.Backend) (*executor.Result, error) {
+	key, err := keyOf(call)
+	if err != nil {
+		return nil, err
+	}
+	if result := c.get(key); result != nil {
+		return result.Clone(), nil
+	}
+	result, err := next.Execute(ctx, call)
+	if err == nil && !result.Failed() {
+		c.put(key, result.Clone())
+	}
+	return result, err
+}
+
+func keyOf(call *executor.Call) (cacheKey, error) {
+	args, err := jsontree.Parse(call.Arguments())
+	if err != nil {
+		return cacheKey{}, err
+	}
+	// %q keeps the parts apart, and fmt sorts maps.
+	auth := call.Auth
+	text := fmt.Appendf(nil, "%q %q %q %q %q %q %q %s", call.User, call.Session, call.Account,
+		auth.BaseURL, auth.Headers, auth.Query, []byte(auth.Body), args.Canonical())
+	return cacheKey{call.Tool(), sha256.Sum256(text)}, nil
+}
+
+func (c *cache) get(key cacheKey) *executor.Result {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entry, ok := c.entries.Get(key)
+	if ok && !time.Now().Before(entry.expires) {
+		c.entries.Remove(key)
+		return nil
+	}
+	return entry.result
+}
+
+func (c *cache) put(key cacheKey, result *executor.Result) {
+	size := len(result.JSON())
+	for _, part := range result.Parts() {
+		size += len(part.Text) + len(part.Data)
+	}
+	if size > c.maxBytes {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries.Remove(key)
+	c.entries.Add(key, cacheEntry{result, size, time.Now().Add(c.ttl)})
+	for c.bytes += size; c.bytes > c.maxBytes; {
+		c.entries.RemoveOldest()
+	}
+}

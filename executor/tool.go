@@ -1,0 +1,118 @@
+package executor
+
+import (
+	"reflect"
+	"sync/atomic"
+
+	"github.com/toolbind/toolbind/internal/codec"
+	"github.com/toolbind/toolbind/internal/selector"
+)
+
+// Tool is one tool, whatever its types. Generated toolkits hold theirs as static
+// values, so that a program links only those it uses.
+type Tool struct {
+	// Spec must not change once the tool is in use.
+	Spec Spec
+
+	prepared atomic.Pointer[prepared]
+}
+
+// Spec is what is known of a tool.
+type Spec struct {
+	Slug    string // the wire name
+	Toolkit string
+	Version string // of the catalog, if it states one
+
+	Description string
+	Tags        []string
+	// A tool that is neither ReadOnly nor NonDestructive counts as destructive.
+	ReadOnly, NonDestructive bool
+
+	// InputSchema is JSON Schema. OutputSchema may be empty.
+	InputSchema, OutputSchema string
+	// Input and Output are nil pointers of the tool's types. Without Input the
+	// arguments stay JSON, and without Output the output is a [Result].
+	Input, Output any
+	// OwnTypes says that Input and Output are not generated, and go through encoding/json.
+	OwnTypes bool
+	// Validator is needed for a schema with rare keywords.
+	Validator Validator
+
+	// Hidden and Bound are the paths of parameters that a model neither sees nor sets.
+	// A bound one must be supplied with [Bind].
+	Hidden, Bound []string
+	// NeedsHooks makes the executor refuse the tool until its toolkit's WithHooks is installed.
+	NeedsHooks bool
+}
+
+// Typed is a tool together with its input and output types. It has no methods,
+// since each would be compiled once for every tool.
+type Typed[In, Out any] struct {
+	Tool *Tool
+}
+
+// Slug gives the wire name.
+func (t *Tool) Slug() string { return t.Spec.Slug }
+
+// Toolkit gives the name of the toolkit.
+func (t *Tool) Toolkit() string { return t.Spec.Toolkit }
+
+// ReadOnly reports whether the catalog says that the tool changes nothing.
+func (t *Tool) ReadOnly() bool { return t.Spec.ReadOnly }
+
+// Destructive reports true unless the catalog says otherwise.
+func (t *Tool) Destructive() bool { return !t.Spec.ReadOnly && !t.Spec.NonDestructive }
+
+func (t *Tool) traits() selector.Traits {
+	return selector.Traits{Slug: t.Slug(), Tags: t.Spec.Tags, ReadOnly: t.ReadOnly(), Destructive: t.Destructive()}
+}
+
+// Decode gives a pointer to the tool's input, checked exactly as its schema
+// says, with no repair. For a tool without an input type it gives nil. An error is an [*Error].
+func (t *Tool) Decode(args []byte) (any, error) {
+	p, err := t.prepare()
+	if err != nil {
+		return nil, t.failure(err)
+	}
+	in, err := p.input.decode(args, codec.Exact)
+	if err != nil {
+		return nil, t.failure(err)
+	}
+	return in, nil
+}
+
+// Encode checks a pointer to the tool's input against its schema, and gives the JSON. An error is an [*Error].
+func (t *Tool) Encode(in any) ([]byte, error) {
+	p, err := t.prepare()
+	if err == nil {
+		err = t.checkType(in)
+	}
+	if err != nil {
+		return nil, t.failure(err)
+	}
+	args, err := p.input.encode(in)
+	if err != nil {
+		return nil, t.failure(err)
+	}
+	return args, nil
+}
+
+func (t *Tool) checkType(in any) error {
+	if in == nil || reflect.TypeOf(in) != reflect.TypeOf(t.Spec.Input) || reflect.ValueOf(in).IsNil() {
+		return Errorf(Misconfigured, "the input is %T, and must be a %T that is not nil", in, t.Spec.Input)
+	}
+	return nil
+}
+
+// Nullable is an optional input for which null means something of its own,
+// often "clear it". The zero Nullable is left out.
+type Nullable[T any] struct {
+	Value *T   // sent if not nil
+	Null  bool // sends null; Value must be nil
+}
+
+// Some gives a Nullable that sends v.
+func Some[T any](v T) Nullable[T] { return Nullable[T]{Value: &v} }
+
+// Null gives a Nullable that sends null.
+func Null[T any]() Nullable[T] { return Nullable[T]{Null: true} }

@@ -1,0 +1,75 @@
+// Package generator is what the toolbind command does, as a library: a config and
+// a file system in, files and diagnostics out.
+package generator
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/toolbind/toolbind/generator/config"
+	"github.com/toolbind/toolbind/internal/diag"
+	"github.com/toolbind/toolbind/internal/emit"
+	"github.com/toolbind/toolbind/internal/lock"
+	"github.com/toolbind/toolbind/internal/naming"
+	"github.com/toolbind/toolbind/internal/output"
+	"github.com/toolbind/toolbind/internal/toolkit"
+)
+
+type (
+	// Diagnostic is one finding. It has File, Line, Column, Severity, Rule, Message,
+	// Tool and Fix, and its String is "file:line:col: severity: message [rule]".
+	Diagnostic = diag.Diagnostic
+	// Diagnostics is a list of findings, with the method HasErrors.
+	Diagnostics = diag.List
+	// File is a generated file: its Path under the output folder, and its Data.
+	File = output.File
+)
+
+// Output is what a config generates.
+type Output struct {
+	// Files has the lock file first.
+	Files           []File
+	Toolkits, Tools int
+}
+
+// Generate reads the catalogs and the lock file from fsys. It writes nothing and
+// never uses the network. The output is nil if the diagnostics hold an error.
+func Generate(cfg *config.Config, fsys fs.FS) (*Output, Diagnostics) {
+	var diags diag.List
+	toolkits := toolkit.Load(cfg, fsys, &diags)
+	names := naming.Assign(toolkits, lock.Read(fsys, path.Join(cfg.Out, lock.FileName), &diags), &diags)
+	if diags.HasErrors() {
+		return nil, diags.Sorted()
+	}
+	out, err := render(toolkits, names)
+	if err != nil {
+		diags.Errorf(diag.Position{}, "internal", "%v", err)
+	}
+	return out, diags.Sorted()
+}
+
+func render(toolkits []*toolkit.Toolkit, names *lock.File) (*Output, error) {
+	locked, err := names.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	out := &Output{Files: []File{{Path: lock.FileName, Data: locked}}, Toolkits: len(toolkits)}
+	for _, kit := range toolkits {
+		files, err := emit.Toolkit(kit)
+		if err != nil {
+			return nil, err
+		}
+		out.Files, out.Tools = append(out.Files, files...), out.Tools+len(kit.Tools)
+	}
+	return out, nil
+}
+
+// Disk is the operating system's files, from the working directory. Unlike
+// os.DirFS it opens absolute paths and those with "..", as configs have them.
+var Disk fs.FS = disk{}
+
+type disk struct{}
+
+func (disk) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }

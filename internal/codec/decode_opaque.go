@@ -1,0 +1,112 @@
+package codec
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"strings"
+	"unsafe"
+
+	"github.com/go-faster/jx"
+)
+
+// opaque reads a union, raw JSON, an any or a user's own type: the schema goes over the value first.
+func (d *decoder) opaque(p *plan, at unsafe.Pointer, kind jx.Type) error {
+	if p.form == formRaw {
+		return d.raw(p.check, at)
+	}
+	if p.node != anyValue || p.form != formUnion && !d.lenient {
+		start, before := d.jx, len(d.faults)
+		if err := d.value(p.check, nil); err != nil || len(d.faults) > before {
+			return err
+		}
+		if at == nil && p.form != formUnion {
+			return nil
+		}
+		d.jx = start
+	}
+	switch {
+	case p.form == formUnion:
+		return d.union(p.bare, at, kind)
+	case at == nil:
+		return d.jx.Skip()
+	case p.form == formAny:
+		v, err := d.anything()
+		*(*any)(at) = v
+		return err
+	}
+	return d.custom(p, at)
+}
+
+// raw keeps the text of a value that check allows.
+func (d *decoder) raw(check *plan, at unsafe.Pointer) error {
+	start := d.jx
+	if !d.lenient {
+		if err := d.value(check, nil); err != nil || at == nil {
+			return err
+		}
+		d.jx = start
+	}
+	text, err := d.jx.Raw()
+	if at != nil {
+		*(*[]byte)(at) = bytes.Clone(text)
+	}
+	return err
+}
+
+// anything reads a value as encoding/json would, but with numbers as json.Number, which keeps their digits.
+func (d *decoder) anything() (any, error) {
+	switch d.jx.Next() {
+	case jx.String:
+		return d.text()
+	case jx.Number:
+		text, err := d.jx.Raw()
+		return json.Number(text), err
+	case jx.Bool:
+		return d.jx.Bool()
+	case jx.Array:
+		list := []any{}
+		items, err := d.jx.ArrIter()
+		for err == nil && items.Next() {
+			var item any
+			item, err = d.anything()
+			list = append(list, item)
+		}
+		return list, errors.Join(err, items.Err())
+	case jx.Object:
+		object := map[string]any{}
+		members, err := d.jx.ObjIter()
+		for err == nil && members.Next() {
+			key := string(members.Key())
+			object[key], err = d.anything()
+		}
+		return object, errors.Join(err, members.Err())
+	}
+	return nil, d.jx.Null()
+}
+
+func (d *decoder) custom(p *plan, at unsafe.Pointer) error {
+	text, err := d.jx.Raw()
+	if err != nil {
+		return err
+	}
+	dec := json.NewDecoder(bytes.NewReader(text))
+	dec.UseNumber()
+	if err = dec.Decode(reflect.NewAt(p.typ, at).Interface()); err == nil {
+		return nil
+	}
+	// The error's own text may quote the value.
+	typ, before := p.typ, len(d.faults)
+	mismatch, located := errors.AsType[*json.UnmarshalTypeError](err)
+	if located {
+		typ = mismatch.Type
+	}
+	err = d.fail(func() string { return "does not fit the Go type " + typ.String() })
+	if located && mismatch.Field != "" && len(d.faults) > before {
+		for key := range strings.SplitSeq(mismatch.Field, ".") {
+			d.faults[before].Path = append(d.faults[before].Path, Step{Key: key})
+		}
+	}
+	return err
+}

@@ -1,0 +1,95 @@
+package codec
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/toolbind/toolbind/internal/schema"
+)
+
+func (e *encoder) object(p *plan, at unsafe.Pointer) Faults {
+	if p.nonObject.typ != nil {
+		if text := *(*[]byte)(p.nonObject.in(at)); text != nil {
+			return e.raw(p, text)
+		}
+	}
+	start, misfits := len(e.out), p.misfits(at)
+	for i := range p.fields {
+		f := &p.fields[i]
+		value := unsafe.Add(at, f.offset)
+		if misfits != nil && e.restore(f, i, value, misfits) {
+			continue
+		}
+		if f.plan.form > formBool && !f.nullable && f.plan.isNil(value) && (f.optional || !e.isOutput) {
+			e.note(f.required)
+			continue
+		}
+		if len(f.is) == 1 && f.plan.form == formString && *(*string)(value) == "" {
+			value = unsafe.Pointer(&f.is[0]) // the branch implies its mark
+		}
+		e.out = append(e.out, f.prefix...)
+		if faults := e.value(f.plan, value); faults != nil {
+			faults.under(Step{Key: f.name})
+			return faults
+		}
+	}
+	var extras reflect.Value
+	if p.extras.typ != nil && *(*unsafe.Pointer)(p.extras.in(at)) != nil {
+		extras = reflect.NewAt(p.extras.typ, p.extras.in(at)).Elem()
+		if faults := e.extras(p, extras); faults != nil {
+			return faults
+		}
+	}
+	for _, m := range misfits {
+		if m.field == undeclaredKey && !e.withhold && (!extras.IsValid() || !extras.MapIndex(reflect.ValueOf(m.key)).IsValid()) {
+			_ = e.key(m.key) // an output's text is mended, never refused
+			e.out = append(e.out, m.text...)
+		}
+	}
+	e.closeWith(start, '{', '}')
+	e.note(p.types&schema.Object == 0)
+	return nil
+}
+
+// restore writes what the result had in place of a field that is still unset, and reports whether it had anything.
+func (e *encoder) restore(f *field, i int, value unsafe.Pointer, misfits []misfit) bool {
+	found := slices.IndexFunc(misfits, func(m misfit) bool { return m.field == i })
+	if found < 0 || !f.plan.reflected(value).IsZero() {
+		return false
+	}
+	if text := misfits[found].text; text != nil && (!e.withhold || string(text) == "null") {
+		e.out = append(append(e.out, f.prefix...), text...)
+	}
+	return true
+}
+
+func (e *encoder) key(key string) Faults {
+	e.out = append(e.out, ',')
+	faults := e.string(key)
+	e.out = append(e.out, ':')
+	return faults
+}
+
+// extras writes a map in the order of its keys, so that equal values give equal JSON.
+func (e *encoder) extras(p *plan, m reflect.Value) Faults {
+	keys := m.MapKeys()
+	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	value := reflect.New(p.elem.typ)
+	for _, key := range keys {
+		value.Elem().Set(m.MapIndex(key))
+		faults := e.key(key.String())
+		if p.find(key.String()) >= 0 {
+			faults = cannot("is a declared property, and must not be repeated among the additional ones")
+		}
+		if faults == nil {
+			faults = e.value(p.elem, value.UnsafePointer())
+		}
+		if faults != nil {
+			faults.under(Step{Key: key.String()})
+			return faults
+		}
+	}
+	return nil
+}

@@ -1,0 +1,2 @@
+// Package conformance holds the tests that generate code, compile it and run it.
+package conformance

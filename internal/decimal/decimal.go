@@ -1,0 +1,109 @@
+// Package decimal compares JSON numbers exactly. It never expands an exponent,
+// so 1e999999999 costs no more than 1.
+package decimal
+
+import (
+	"cmp"
+	"math/big"
+	"strconv"
+	"strings"
+)
+
+// Number is ±0.digits × 10^point.
+type Number struct {
+	text     string
+	digits   string // no leading or trailing zero; empty for zero
+	point    int64
+	negative bool
+}
+
+const maxExponent = 1 << 60
+
+// Parse reads a literal that a JSON tokenizer has accepted.
+func Parse(text string) Number {
+	n := Number{text: text}
+	text, n.negative = strings.CutPrefix(text, "-")
+	if i := strings.IndexAny(text, "eE"); i >= 0 {
+		exponent, _ := strconv.ParseInt(text[i+1:], 10, 64) // saturates out of range
+		n.point = min(max(exponent, -maxExponent), maxExponent)
+		text = text[:i]
+	}
+	whole, fraction, _ := strings.Cut(text, ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	n.point += int64(len(digits) - len(fraction))
+	if n.digits = strings.TrimRight(digits, "0"); n.digits == "" {
+		n.point, n.negative = 0, false
+	}
+	return n
+}
+
+// String gives the number as it was written.
+func (n Number) String() string { return n.text }
+
+// Canonical gives one spelling to all numbers of equal value.
+func (n Number) Canonical() string {
+	if n.digits == "" {
+		return "0"
+	}
+	sign := ""
+	if n.negative {
+		sign = "-"
+	}
+	return sign + n.digits + "e" + strconv.FormatInt(n.scale(), 10)
+}
+
+// Sign is -1, 0 or 1.
+func (n Number) Sign() int {
+	switch {
+	case n.digits == "":
+		return 0
+	case n.negative:
+		return -1
+	}
+	return 1
+}
+
+// Magnitude is how many places the first digit lies from the decimal point.
+func (n Number) Magnitude() int64 { return max(n.point, -n.point) }
+
+// scale is the e in digits × 10^e.
+func (n Number) scale() int64 { return n.point - int64(len(n.digits)) }
+
+// Compare orders two numbers by value.
+func (n Number) Compare(m Number) int {
+	if c := cmp.Compare(n.Sign(), m.Sign()); c != 0 {
+		return c
+	}
+	return n.Sign() * cmp.Or(cmp.Compare(n.point, m.point), strings.Compare(n.digits, m.digits))
+}
+
+// IsWhole reports whether the number has no fraction, however it is written.
+func (n Number) IsWhole() bool { return n.scale() >= 0 }
+
+// Int64 gives the number if it is whole and in range.
+func (n Number) Int64() (int64, bool) {
+	if !n.IsWhole() || n.point > 19 {
+		return 0, false
+	}
+	text := "0" + n.digits + strings.Repeat("0", int(n.scale()))
+	if n.negative {
+		text = "-" + text
+	}
+	i, err := strconv.ParseInt(text, 10, 64)
+	return i, err == nil
+}
+
+// IsMultipleOf reports whether n/m is whole. m must not be zero.
+func (n Number) IsMultipleOf(m Number) bool {
+	if n.digits == "" {
+		return true
+	}
+	shift := n.scale() - m.scale()
+	if shift < 0 {
+		return false // n's digits do not end in zero, so no power of ten divides them
+	}
+	a, _ := new(big.Int).SetString(n.digits, 10)
+	b, _ := new(big.Int).SetString(m.digits, 10)
+	a.Mul(a, new(big.Int).Exp(big.NewInt(10), big.NewInt(shift), b))
+	return a.Mod(a, b).Sign() == 0
+}

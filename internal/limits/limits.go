@@ -1,0 +1,25 @@
+// Package limits holds every bound on input, as docs/limits.md states them.
+package limits
+
+import "time"
+
+const (
+	// CatalogBytes bounds one catalog or config file.
+	CatalogBytes = 256 << 20
+	// CatalogDepth bounds the nesting of a catalog, and a chain of references.
+	CatalogDepth = 1000
+	// Expansion bounds the nodes that references and YAML aliases may add to one document.
+	Expansion = 100_000
+	// ArgumentBytes bounds one call's arguments.
+	ArgumentBytes = 16 << 20
+	// ArgumentDepth bounds the nesting of one call's arguments.
+	ArgumentDepth = 200
+	// ResponseBytes bounds one response from a backend.
+	ResponseBytes = 64 << 20
+	// NumberDigits bounds the length of a number, and its exponent where it must be written out.
+	NumberDigits = 1000
+	// CheckTime bounds backtracking patterns and rare keywords in one call.
+	CheckTime = time.Second
+	// Faults bounds the faults in one error.
+	Faults = 20
+)
