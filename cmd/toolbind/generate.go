@@ -55,7 +55,7 @@ func (t *target) run(files []string, finish func(out *generator.Output, dir stri
 		return stamp.Run{Diagnostics: diags}
 	}
 	run := stamp.Run{Out: cfg.Out, Summary: count(out.Tools, "tool") + " in " + count(out.Toolkits, "toolkit")}
-	if run.Diagnostics = append(diags, finish(out, cfg.Out)...); !run.Diagnostics.HasErrors() { //nolint:gocritic // diags is not used again
+	if run.Diagnostics = append(diags, finish(out, cfg.Out)...); !run.Diagnostics.HasErrors() {
 		s.Save(run, out.Files)
 	}
 	return run

@@ -151,10 +151,10 @@ func (c *checker) Validate(*jsonschema.ValidatorContext, any) {
 
 func (c *checker) compilePattern(source string) (jsonschema.Regexp, error) {
 	if re, err := pattern.Compile(source); err == nil {
-		return matcher{source, re.MatchString}, nil
+		return &matcher{source, re.MatchString}, nil
 	}
 	re, err := backtrack.Compile(source)
-	return matcher{source, func(s string) bool { return c.backtrack(re, s) }}, err
+	return &matcher{source, func(s string) bool { return c.backtrack(re, s) }}, err
 }
 
 func (c *checker) backtrack(re *regexp2.Regexp, s string) bool {

@@ -18,6 +18,8 @@ type Config struct {
 	Catalogs []string           `json:"catalogs,omitempty" jsonschema_description:"Files or folders to generate whole, each toolkit under its catalog's name or its file's."`
 	Toolkits map[string]Toolkit `json:"toolkits,omitempty" jsonschema_description:"Toolkits with settings, by name."`
 	Formats  Formats            `json:"formats,omitempty" jsonschema_description:"What to do with the format keyword."`
+	ProviderSettings
+	CheckSettings
 
 	file *source.File
 }
@@ -37,6 +39,7 @@ type Toolkit struct {
 	Exclude []string        `json:"exclude,omitempty" jsonschema_description:"Selectors of tools to leave out."`
 	Hooks   Hooks           `json:"hooks,omitempty" jsonschema_description:"The hooks that a program must implement."`
 	Tools   map[string]Tool `json:"tools,omitempty" jsonschema_description:"Changes to tools, by selector."`
+	PullSettings
 }
 
 // Hooks picks the members of a toolkit's Hooks interface.

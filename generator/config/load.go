@@ -109,6 +109,7 @@ func (c *Config) resolvePaths(dir string) {
 		return path.Join(dir, filepath.ToSlash(name))
 	}
 	c.Out = resolve(c.Out)
+	c.resolveProviderPaths(resolve)
 	for i, name := range c.Catalogs {
 		c.Catalogs[i] = resolve(name)
 	}

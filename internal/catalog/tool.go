@@ -150,7 +150,7 @@ func withoutEnvelope(output *schema.Node) *schema.Node {
 		if data := part.Property("data"); data != nil {
 			return data
 		}
-		if part.Property("successful") != nil || part.Property("successfull") != nil {
+		if part.Property("successful") != nil || part.Property("successfull") != nil { //nolint:misspell // older catalogs spell it so
 			return nil
 		}
 	}

@@ -130,7 +130,7 @@ func (r *repairer) object(p *plan, v *jsontree.Value, path Path) *jsontree.Value
 		seen[m.Key] = true
 	}
 	for _, m := range v.Members {
-		inner, value := append(path, Step{Key: m.Key}), p.elem //nolint:gocritic // a stack: note copies it
+		inner, value := append(path, Step{Key: m.Key}), p.elem
 		if i := p.find(m.Key); i >= 0 {
 			value = p.fields[i].plan
 			if !p.fields[i].required && meansUnset(p.node.Property(m.Key), m.Value) && !r.fits(value, m.Value) {
@@ -172,7 +172,7 @@ func (r *repairer) branches(plans []*plan, v *jsontree.Value, path Path) *jsontr
 			return v
 		}
 	}
-	if r.repairs = append(before, repairs...); agreed == nil { //nolint:gocritic // before is r.repairs as it was
+	if r.repairs = append(before, repairs...); agreed == nil {
 		return v
 	}
 	return agreed

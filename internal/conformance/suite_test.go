@@ -22,9 +22,9 @@ func TestJSONSchemaTestSuite(t *testing.T) {
 		folder, url   string
 		cases, remote int
 	}{
-		{"draft2020-12", "https://json-schema.org/draft/2020-12/schema", 0, 0},
-		{"draft7", "http://json-schema.org/draft-07/schema#", 0, 0},
-		{"draft4", "http://json-schema.org/draft-04/schema#", 0, 0},
+		{"draft2020-12", "https://json-schema.org/draft/2020-12/schema", 1250, 49},
+		{"draft7", "http://json-schema.org/draft-07/schema#", 904, 23},
+		{"draft4", "http://json-schema.org/draft-04/schema#", 601, 17},
 	} {
 		t.Run(draft.folder, func(t *testing.T) {
 			groups, schemas := suiteGroups(t, draft.folder, draft.url)
@@ -32,7 +32,9 @@ func TestJSONSchemaTestSuite(t *testing.T) {
 			cases, remote := 0, 0
 			for slug, group := range groups {
 				tests := group.Get("tests").Items
-				if slices.ContainsFunc(d.warnings, func(w generator.Diagnostic) bool { return w.Tool == slug && strings.Contains(w.Message, "remote document") }) {
+				if slices.ContainsFunc(d.warnings, func(w generator.Diagnostic) bool {
+					return w.Tool == slug && strings.Contains(w.Message, "remote document")
+				}) {
 					assert.Contains(t, group.Get("schema").String(), "localhost:1234", "%s needs no remote document", slug)
 					remote += len(tests)
 					continue

@@ -44,6 +44,7 @@ func Toolkit(kit *toolkit.Toolkit) ([]output.File, error) {
 			}
 		}})
 	}
+	sources = append(sources, triggerSources(kit)...)
 	sources = append(sources, source{"toolkit.go", func(f *jen.File) { index(f, kit) }})
 
 	files := make([]output.File, len(sources))

@@ -38,7 +38,7 @@ func (s *stripper) strip(v *jsontree.Value, full, shown []*schema.Node, path cod
 		}
 	}
 	v.Members = slices.DeleteFunc(v.Members, func(m jsontree.Member) bool {
-		at := append(path, codec.Step{Key: m.Key}) //nolint:gocritic // path is clipped, so this copies
+		at := append(path, codec.Step{Key: m.Key})
 		switch {
 		case declares(shown, m.Key):
 			if m.Value.Kind == jsontree.Object || m.Value.Kind == jsontree.Array {

@@ -119,4 +119,6 @@ type Model struct {
 	Output bool
 	// Truncated says that the schema passed the expansion limit, so that parts are raw JSON.
 	Truncated bool
+	// Impossible has the fields that one part of the schema requires and another forbids.
+	Impossible []*Field
 }

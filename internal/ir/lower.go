@@ -30,6 +30,7 @@ type lowerer struct {
 	open   []*Type          // those being built
 	unions []*Type
 
+	impossible        []*Field
 	budget            int
 	cyclic, truncated bool
 }

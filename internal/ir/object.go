@@ -62,6 +62,12 @@ func (l *lowerer) properties(t *Type, a alternative) {
 		if nodes := declared[name]; required[name] || !slices.ContainsFunc(nodes, isNever) {
 			t.Fields = append(t.Fields, l.field(name, nodes, required[name]))
 		}
+		forbids := func(n *schema.Node) bool {
+			return n.AdditionalProperties != nil && n.AdditionalProperties.Never && len(n.PatternProperties) == 0 && n.Property(name) == nil
+		}
+		if required[name] && a.has(joins) && a.has(forbids) {
+			l.impossible = append(l.impossible, t.Fields[len(t.Fields)-1])
+		}
 	}
 }
 

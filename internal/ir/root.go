@@ -64,7 +64,7 @@ func (l *lowerer) finish(root *Type, key string) *Model {
 	if l.cyclic {
 		breakCycles(h.types)
 	}
-	return &Model{Root: root, Types: h.types, Output: l.output, Truncated: l.truncated}
+	return &Model{Root: root, Types: h.types, Output: l.output, Truncated: l.truncated, Impossible: l.impossible}
 }
 
 // housing gives each declared type its home, in an order that the schema's own order does not affect.

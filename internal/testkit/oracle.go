@@ -16,7 +16,10 @@ func NewOracle(schema []byte) (*Oracle, error) {
 		return nil, err
 	}
 	resolved, err := s.Resolve(nil)
-	return &Oracle{resolved}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Oracle{resolved}, nil
 }
 
 // Allows gives the validator's verdict.

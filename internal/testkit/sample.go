@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolbind/toolbind/executor/fullschema"
 	"github.com/toolbind/toolbind/internal/codec"
 	"github.com/toolbind/toolbind/internal/jsontree"
 	"github.com/toolbind/toolbind/internal/schema"
@@ -34,7 +35,12 @@ type sampler struct{ filling Filling }
 const sampleDepth = 5
 
 func fits(nodes []*schema.Node, v *jsontree.Value) bool {
-	return codec.New(&schema.Node{AllOf: nodes}, codec.Target{}).Check(v.JSON(), codec.Exact) == nil
+	all := &schema.Node{AllOf: nodes}
+	if c := codec.New(all, codec.Target{}); !c.Partial() {
+		return c.Check(v.JSON(), codec.Exact) == nil
+	}
+	check, err := fullschema.Compile(all.JSON())
+	return err == nil && check(v.JSON()) == nil
 }
 
 func (s sampler) value(nodes []*schema.Node, depth int) *jsontree.Value {
@@ -83,6 +89,11 @@ func (s sampler) candidates(parts []*schema.Node, depth int) []*jsontree.Value {
 		found = append(found, s.object(parts, depth))
 		if s.filling != OnlyRequired {
 			found = append(found, sampler{OnlyRequired}.object(parts, depth))
+		}
+		for _, n := range parts {
+			if n.Rare != nil && n.Rare.Then != nil {
+				found = append(found, sampler{OnlyRequired}.object(append(slices.Clip(parts), n.Rare.Then), depth))
+			}
 		}
 	}
 	if types&schema.String != 0 {

@@ -159,6 +159,10 @@ func (t *Tool) model(formats map[string]ir.GoType, enforce bool) {
 		t.Warn(t.Offset, "expansion-limit", fmt.Sprintf("the schema's unions and references pass the expansion limit of %d, "+
 			"so part of it gets a wider Go type; it is still validated", limits.Expansion), "")
 	}
+	for _, f := range t.In.Impossible {
+		t.Warn(cmp.Or(f.Offset, t.Offset), "unsatisfiable", fmt.Sprintf("%q is required, and additionalProperties: false in another part of allOf forbids it, "+
+			"so every such value is refused", f.Wire), "declare it in that part too")
+	}
 	if enforce {
 		for n := range t.Input.All() {
 			t.Formats = t.Formats || n.Format != ""

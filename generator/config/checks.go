@@ -1,0 +1,4 @@
+package config
+
+// CheckSettings configures lint, diff and vet.
+type CheckSettings struct{}

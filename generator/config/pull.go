@@ -1,0 +1,4 @@
+package config
+
+// PullSettings says where a catalog comes from.
+type PullSettings struct{}
