@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolbind/toolbind/internal/codec"
+	"github.com/toolbind/toolbind/internal/jsontree"
+	"github.com/toolbind/toolbind/internal/schema"
+	"github.com/toolbind/toolbind/internal/suggest"
+)
+
+// trim drops what tells a model nothing. It touches no constraint.
+func (t *Tool) trim(compact bool) {
+	for n := range t.input.All() {
+		dropTitle(n, n.Name)
+		for _, p := range n.Properties {
+			dropTitle(p.Schema, p.Name)
+		}
+		n.Annotations = slices.DeleteFunc(n.Annotations, func(m jsontree.Member) bool { return !informative.has(m.Key) })
+		if n.AdditionalProperties.AllowsAll() && n.AdditionalProperties != nil {
+			n.AdditionalProperties.Title = ""
+		}
+		if n.Description = strings.TrimSpace(n.Description); !compact {
+			n.Examples = usefulExamples(n)
+			continue
+		}
+		if n.Examples, n.Description = nil, withoutBoilerplate(n.Description); n.Description != "" || n.Properties != nil || n.Enum != nil {
+			n.Title = ""
+		}
+	}
+	root := t.input
+	root.Title = "" // the tool has a name
+	if suggest.Fold(root.Description) == suggest.Fold(t.description) || namesTheRequest.MatchString(root.Description) {
+		root.Description = ""
+	}
+	if compact {
+		t.description = withoutBoilerplate(t.description)
+		if t.description != "" {
+			root.Description = introducesTheRequest.ReplaceAllString(root.Description, "")
+		}
+	}
+}
+
+// informative are the annotations that say something about a value. The others are for user interfaces and SDKs.
+var informative = words("contentEncoding contentMediaType enumDescriptions enumNames readOnly")
+
+func dropTitle(n *schema.Node, name string) {
+	if n.Title != "" && suggest.Fold(n.Title) == suggest.Fold(name) {
+		n.Title = ""
+	}
+}
+
+// usefulExamples leaves out those that break the schema, and those that it already lists.
+func usefulExamples(n *schema.Node) []*jsontree.Value {
+	if n.Examples == nil || n.Enum != nil || n.Types&^schema.Null == schema.Boolean {
+		return nil
+	}
+	fits := func(v *jsontree.Value) bool { return n.OwnTypes()&schema.TypeOf(v) != 0 }
+	if n.IsComposite() || n.HasNumberRules() || n.HasStringRules() || n.HasArrayRules() || n.HasObjectRules() {
+		c := codec.New(n, codec.Target{})
+		fits = func(v *jsontree.Value) bool { return c.Check(v.JSON(), codec.Exact) == nil }
+	}
+	return slices.DeleteFunc(n.Examples, func(v *jsontree.Value) bool {
+		return v.Kind == jsontree.Null || jsontree.Equal(v, n.Default) || !fits(v)
+	})
+}
+
+var (
+	// Schemas made from classes describe the class: "Request schema for `GetUser`".
+	namesTheRequest      = regexp.MustCompile("^(?:Request|Input) (?:schema|model|parameters) for (?:the )?`?\\w+`?(?: action| tool)?\\.?$")
+	introducesTheRequest = regexp.MustCompile(`^(?:(?:Request|Input) (?:schema|model|parameters)|Parameters|Schema|Arguments) (?:for|to) [^.\n]*(?:\.\s+|\.?$)`)
+
+	link        = regexp.MustCompile(`\[([^\]]+)\]\(https?://[^)\s]+\)`)
+	boilerplate = regexp.MustCompile(`^(?:Optional|Required)[.:] |` +
+		`For more (?:information|details)[^.]*, see "?\[[^\]]+\]\([^)\s]+\)[."]*|` +
+		`Please provide a value of type \w+\.|This (?:parameter|field) is (?:required|optional)\.|` +
+		` \((?:e\.g\.|for example)[,:]? [^()]*\)`)
+	boilerplateHints = []string{"Optional", "Required", "](", "Please provide", " is required.", " is optional.", "(e.g.", "(for example"}
+)
+
+func withoutBoilerplate(text string) string {
+	if slices.ContainsFunc(boilerplateHints, func(hint string) bool { return strings.Contains(text, hint) }) { // far faster than the patterns
+		text = link.ReplaceAllString(boilerplate.ReplaceAllString(text, ""), "$1")
+	}
+	var lines []string
+	for line := range strings.Lines(text) {
+		if line = strings.Join(strings.Fields(line), " "); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
