@@ -1,0 +1,194 @@
+package diff
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/toolbind/toolbind/internal/jsontree"
+	"github.com/toolbind/toolbind/internal/limits"
+	"github.com/toolbind/toolbind/internal/schema"
+)
+
+// ids numbers nodes, so that lists of them can be keys.
+type ids map[*schema.Node]uint32
+
+func (m ids) key(lists ...[]*schema.Node) string {
+	var key []byte
+	for _, nodes := range lists {
+		for _, n := range nodes {
+			if m[n] == 0 {
+				m[n] = uint32(len(m) + 1)
+			}
+			key = binary.LittleEndian.AppendUint32(key, m[n])
+		}
+		key = binary.LittleEndian.AppendUint32(key, 0)
+	}
+	return string(key)
+}
+
+// walk visits each place that a value can have in both schemas, whatever branch
+// it lies in, and compares the words that are said of it and the keys that are declared there.
+type walk struct {
+	toolDiff
+	dir  direction
+	ids  ids
+	seen map[string]bool
+
+	added   map[string]int32 // offsets by path
+	removed map[string]bool
+	// oneSided has the schemas of the properties that only one side declares, wherever they are met.
+	oneSided map[*schema.Node]bool
+}
+
+func newWalk(d toolDiff, dir direction) *walk {
+	return &walk{
+		toolDiff: d, dir: dir, ids: ids{}, seen: map[string]bool{},
+		added: map[string]int32{}, removed: map[string]bool{}, oneSided: map[*schema.Node]bool{},
+	}
+}
+
+// place is every schema that speaks of one value, and of what lies in it.
+type place struct {
+	nodes         []*schema.Node
+	properties    map[string][]*schema.Node
+	items, others []*schema.Node
+}
+
+func newPlace(nodes []*schema.Node) place {
+	p := place{properties: map[string][]*schema.Node{}}
+	seen := map[*schema.Node]bool{nil: true}
+	for queue := slices.Clone(nodes); len(queue) > 0; queue = queue[1:] {
+		n := queue[0]
+		if seen[n] {
+			continue
+		}
+		seen[n], p.nodes = true, append(p.nodes, n)
+		queue = append(append(append(append(queue, n.Ref), n.AllOf...), n.AnyOf...), n.OneOf...)
+		for _, property := range n.Properties {
+			p.properties[property.Name] = append(p.properties[property.Name], property.Schema)
+		}
+		for _, name := range n.Required {
+			p.properties[name] = slices.Clip(p.properties[name]) // declared, if only by its name
+		}
+		p.items, p.others = append(append(p.items, n.PrefixItems...), n.Items), append(p.others, n.AdditionalProperties)
+		for _, property := range n.PatternProperties {
+			p.others = append(p.others, property.Schema)
+		}
+		if r := n.Rare; r != nil {
+			queue = append(queue, r.Not, r.If, r.Then, r.Else)
+			for _, dependent := range r.DependentSchemas {
+				queue = append(queue, dependent.Schema)
+			}
+			p.items, p.others = append(p.items, r.Contains, r.UnevaluatedItems), append(p.others, r.UnevaluatedProperties, r.PropertyNames)
+		}
+	}
+	return p
+}
+
+func (w *walk) place(before, after []*schema.Node, path string) {
+	old, next := newPlace(before), newPlace(after)
+	key := w.ids.key(old.nodes, next.nodes)
+	if w.seen[key] || len(w.seen) > limits.Expansion || old.nodes == nil && next.nodes == nil {
+		return
+	}
+	if w.seen[key] = true; len(w.seen) > limits.Expansion {
+		w.add(inputMaybeNarrowed, 0, w.dir.root, "the schemas pass the expansion limit of %d, so part of them is not compared", limits.Expansion)
+		return
+	}
+	w.words(old.nodes, next.nodes, path)
+	names := slices.AppendSeq(slices.Collect(maps.Keys(old.properties)), maps.Keys(next.properties))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		was, inOld := old.properties[name]
+		now, inNext := next.properties[name]
+		for _, n := range slices.Concat(was, now) {
+			alone, met := w.oneSided[n]
+			w.oneSided[n] = inOld != inNext && (alone || !met)
+		}
+		switch inner := path + "." + (schema.Path{name}).String(); {
+		case !inOld:
+			w.added[inner] = offsetOf(now)
+		case !inNext:
+			w.removed[inner] = true
+			w.add(w.dir.removed, offsetOf(next.nodes), inner, "the property is gone")
+		default:
+			w.place(was, now, inner)
+		}
+	}
+	w.place(old.items, next.items, path+"[]")
+	w.place(old.others, next.others, path+"{}")
+}
+
+func (w *walk) tellAdded() {
+	for _, path := range slices.Sorted(maps.Keys(w.added)) {
+		w.add(w.dir.added, w.added[path], path, "the property is new")
+	}
+}
+
+func offsetOf(nodes []*schema.Node) int32 {
+	if len(nodes) == 0 {
+		return 0
+	}
+	return nodes[0].Offset
+}
+
+// saying is what the schemas of one place say under one keyword: each text by its canonical form.
+type saying map[string]string
+
+func (s saying) String() string { return strings.Join(slices.Sorted(maps.Values(s)), " | ") }
+
+func sayings(nodes []*schema.Node) map[string]saying {
+	all := map[string]saying{}
+	say := func(keyword, canonical, text string) {
+		if text == "" {
+			return
+		}
+		if all[keyword] == nil {
+			all[keyword] = saying{}
+		}
+		all[keyword][canonical] = text
+	}
+	value := func(keyword string, v *jsontree.Value) {
+		if v != nil {
+			say(keyword, v.Canonical(), v.String())
+		}
+	}
+	for _, n := range nodes {
+		say("description", n.Description, n.Description)
+		say("title", n.Title, n.Title)
+		say("format", n.Format, n.Format)
+		value("default", n.Default)
+		for _, example := range n.Examples {
+			value("examples", example)
+		}
+		for _, m := range n.Annotations {
+			value(m.Key, m.Value)
+		}
+		if n.Deprecated {
+			say("deprecated", "true", "true")
+		}
+	}
+	return all
+}
+
+func (w *walk) words(before, after []*schema.Node, path string) {
+	old, next := sayings(before), sayings(after)
+	keywords := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(next))
+	slices.Sort(keywords)
+	for _, keyword := range slices.Compact(keywords) {
+		was, now, at := old[keyword], next[keyword], offsetOf(after)
+		switch {
+		case maps.EqualFunc(was, now, func(string, string) bool { return true }):
+		case keyword == "deprecated" && was == nil:
+			w.add(nowDeprecated, at, path, "the property is now deprecated")
+		case keyword == "description":
+			w.text(descriptionChanged, at, path, keyword, was.String(), now.String())
+		case keyword == "default":
+			w.text(defaultChanged, at, path, keyword, was.String(), now.String())
+		default:
+			w.text(annotationChanged, at, path, "keyword "+keyword, was.String(), now.String())
+		}
+	}
+}
