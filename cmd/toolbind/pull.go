@@ -1,5 +1,222 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 
-func pullCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/toolbind/toolbind/generator"
+	"github.com/toolbind/toolbind/generator/config"
+	"github.com/toolbind/toolbind/internal/composioapi"
+	"github.com/toolbind/toolbind/internal/diag"
+	"github.com/toolbind/toolbind/internal/pull"
+	"github.com/toolbind/toolbind/internal/suggest"
+)
+
+func pullCommands() []*cobra.Command {
+	var (
+		p          puller
+		configFile string
+		only       []string
+	)
+	cmd := &cobra.Command{
+		Use:   "pull",
+		Short: "Fetch catalogs from Composio and from MCP servers",
+		Long: `Fetch the catalog of every toolkit that has a source in toolbind.yaml, or of the one given.
+
+A file that a pull fails to refresh stays as it was. A pull ends with what has changed.`,
+		Example: "  toolbind pull\n  toolbind pull composio github gmail --out schemas\n  toolbind pull mcp --out schemas/docs.json https://example.com/mcp",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			jobs, err := configuredPulls(cmd, configFile, only)
+			if err != nil {
+				return err
+			}
+			p.Dir = filepath.Dir(configFile)
+			return p.run(cmd, jobs)
+		},
+	}
+	cmd.Flags().StringVarP(&configFile, "config", "c", config.FileName, "the config `file`")
+	cmd.Flags().StringSliceVar(&only, "only", nil, "pull only these `toolkits` of the config")
+	cmd.PersistentFlags().DurationVar(&p.Timeout, "timeout", 30*time.Second, "how long a server may take to start, and to answer each request")
+	cmd.PersistentFlags().IntVar(&p.PageSize, "page-size", composioapi.ToolsPerPage, "how many tools to ask Composio for at a time")
+	cmd.AddCommand(pullComposioCommand(&p), pullMCPCommand(&p))
+	return []*cobra.Command{cmd}
+}
+
+func configuredPulls(cmd *cobra.Command, file string, only []string) ([]pullJob, error) {
+	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("there is no " + file + " here; run toolbind pull composio or toolbind pull mcp, or toolbind init")
+	}
+	cfg, diags := config.Load(generator.Disk, file)
+	if cfg == nil {
+		return nil, printDiagnostics(cmd, diags)
+	}
+	var (
+		jobs  []pullJob
+		names []string
+	)
+	for _, name := range slices.Sorted(maps.Keys(cfg.Toolkits)) {
+		toolkit := cfg.Toolkits[name]
+		if toolkit.Source == nil {
+			continue
+		}
+		if err := pull.Check(*toolkit.Source); err != nil {
+			diags.Errorf(cfg.Position("toolkits", name, "source"), "config", "%v", err)
+		}
+		if names = append(names, name); only == nil || slices.Contains(only, name) {
+			jobs = append(jobs, pullJob{*toolkit.Source, filepath.FromSlash(toolkit.Schema)})
+		}
+	}
+	for _, name := range only {
+		if !slices.Contains(names, name) {
+			diags.Errorf(cfg.Position("toolkits"), "config", "no toolkit named %q has a source%s", name, suggest.Hint(name, names))
+		}
+	}
+	if names == nil {
+		diags.Errorf(cfg.Position("toolkits"), "config", "no toolkit has a source to pull from; add one, such as source: {composio: github}")
+	}
+	return jobs, printDiagnostics(cmd, diags)
+}
+
+func pullComposioCommand(p *puller) *cobra.Command {
+	var out, version string
+	cmd := &cobra.Command{
+		Use:   "composio TOOLKIT... --out DIR",
+		Short: "Fetch the tools and triggers of Composio toolkits",
+		Long: `Write DIR/TOOLKIT.json for each toolkit, with its tools, its triggers and its version.
+
+The key comes from COMPOSIO_API_KEY, and another address than Composio's from COMPOSIO_BASE_URL.`,
+		Example: "  toolbind pull composio github gmail --out schemas\n  toolbind pull composio github --version 20260113_00 --out schemas",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, toolkits []string) error {
+			var jobs []pullJob
+			for _, toolkit := range toolkits {
+				slug, err := composioapi.Slug(toolkit)
+				if err != nil {
+					return usageError{err}
+				}
+				jobs = append(jobs, pullJob{config.Source{Composio: slug, Version: version}, filepath.Join(out, slug+".json")})
+			}
+			return p.run(cmd, jobs)
+		},
+	}
+	cmd.Flags().StringVarP(&out, "out", "o", "", "the `folder` for the catalogs")
+	cmd.Flags().StringVar(&version, "version", "", "the toolkits' `version`, if not their current one")
+	_ = cmd.MarkFlagRequired("out") // the flag exists
+	return cmd
+}
+
+func pullMCPCommand(p *puller) *cobra.Command {
+	var (
+		out     string
+		headers []string
+	)
+	cmd := &cobra.Command{
+		Use:   "mcp --out FILE (URL | -- COMMAND...)",
+		Short: "Fetch the tools of an MCP server",
+		Long: `Write the tools of an MCP server to FILE. The server is a streamable HTTP endpoint, or a command to run.
+
+In a header or the URL, ${NAME} is read from the environment, so that no credential need be typed.`,
+		Example: `  toolbind pull mcp --out schemas/memory.json -- npx -y @modelcontextprotocol/server-memory
+  toolbind pull mcp --out schemas/docs.json --header 'Authorization: Bearer ${DOCS_TOKEN}' https://example.com/mcp`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			source := config.Source{Headers: map[string]string{}}
+			switch dash := cmd.ArgsLenAtDash(); {
+			case dash == 0 && len(args) > 0:
+				source.Command = args
+			case dash < 0 && len(args) == 1 && strings.ContainsAny(args[0], ":$"):
+				source.URL = args[0]
+			default:
+				return usagef("give one URL, or a command after --")
+			}
+			for _, header := range headers {
+				name, value, ok := strings.Cut(header, ":")
+				if !ok {
+					return usagef("a header is written as 'Name: value'")
+				}
+				source.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+			}
+			if err := pull.Check(source); err != nil {
+				return usageError{err}
+			}
+			return p.run(cmd, []pullJob{{source, out}})
+		},
+	}
+	cmd.Flags().StringVarP(&out, "out", "o", "", "the catalog `file`; its name becomes the toolkit's")
+	cmd.Flags().StringArrayVarP(&headers, "header", "H", nil, "an HTTP header, as `'Name: value'`; may be repeated")
+	_ = cmd.MarkFlagRequired("out") // the flag exists
+	return cmd
+}
+
+type pullJob struct {
+	source config.Source
+	file   string
+}
+
+type puller struct{ pull.Options }
+
+// run goes on after a failure, so that one server which is down does not hold back the others.
+func (p *puller) run(cmd *cobra.Command, jobs []pullJob) (failure error) {
+	if p.PageSize < 1 || p.PageSize > composioapi.ToolsPerPage || p.Timeout <= 0 {
+		return usagef("--page-size must be from 1 to %d, and --timeout above zero", composioapi.ToolsPerPage)
+	}
+	for _, job := range jobs {
+		if job.file == "" {
+			return usagef("--out is empty")
+		}
+		name := diag.Printable(filepath.ToSlash(job.file))
+		p.Progress = progressPrinter(cmd, name)
+		cmd.PrintErrf("%s: pulling\n", name)
+		update, err := pull.ToFile(cmd.Context(), job.source, job.file, p.Options)
+		if err != nil {
+			cmd.PrintErrf("toolbind: %s was not pulled: %s\n", name, diag.Printable(err.Error()))
+			if failure = errFindings; cmd.Context().Err() != nil {
+				break
+			}
+			continue
+		}
+		printUpdate(cmd, name, update)
+	}
+	return failure
+}
+
+// progressPrinter prints the first page, and then at most one line a second.
+func progressPrinter(cmd *cobra.Command, name string) func(kind string, done, total int) {
+	var printed time.Time
+	return func(kind string, done, total int) {
+		if done == 0 || time.Since(printed) < time.Second {
+			return
+		}
+		if printed = time.Now(); total > 0 {
+			cmd.PrintErrf("%s: %d of %d %s\n", name, done, total, kind)
+		} else {
+			cmd.PrintErrf("%s: %d %s so far\n", name, done, kind)
+		}
+	}
+}
+
+func printUpdate(cmd *cobra.Command, name string, update pull.Update) {
+	state := "updated"
+	if update.Old == nil {
+		state = "written"
+	} else if !update.Changed() {
+		state = "unchanged"
+	}
+	contents := count(update.Tools, "tool")
+	if update.Triggers > 0 {
+		contents += " and " + count(update.Triggers, "trigger")
+	}
+	if update.Version != "" {
+		contents += " at version " + diag.Printable(update.Version)
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "%s: %s; %s\n", name, contents, state)
+}

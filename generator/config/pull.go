@@ -1,4 +1,15 @@
 package config
 
 // PullSettings says where a catalog comes from.
-type PullSettings struct{}
+type PullSettings struct {
+	Source *Source `json:"source,omitempty" jsonschema_description:"Where toolbind pull gets the catalog. Give one of composio, command and url."`
+}
+
+// Source is a Composio toolkit or an MCP server. Only toolbind pull reads it.
+type Source struct {
+	Composio string            `json:"composio,omitempty" jsonschema:"minLength=1" jsonschema_description:"The slug of a Composio toolkit."`
+	Version  string            `json:"version,omitempty" jsonschema_description:"The Composio toolkit's version to stay at. Its current one if empty."`
+	Command  []string          `json:"command,omitempty" jsonschema:"minItems=1" jsonschema_description:"An MCP server's program and arguments. It runs in this file's folder, with no shell."`
+	URL      string            `json:"url,omitempty" jsonschema:"minLength=1" jsonschema_description:"An MCP server's streamable HTTP endpoint. ${NAME} is read from the environment."`
+	Headers  map[string]string `json:"headers,omitempty" jsonschema_description:"HTTP headers for url. ${NAME} is read from the environment."`
+}

@@ -1,0 +1,64 @@
+package mcpclient
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/internal/remote"
+)
+
+// errSessionLost is the cause where the server has forgotten the session, and so has not run the request.
+var errSessionLost = errors.New("the server no longer knows the session")
+
+// explain turns the SDK's error into one that says whether the request ran.
+func (s *session) explain(ctx context.Context, x *exchange, err error, hasEffect bool) *executor.Error {
+	seen := x.snapshot()
+	switch {
+	case seen.status != 0:
+		return s.refused(seen, hasEffect)
+	case seen.refusal != nil:
+		return s.failed(seen.refusal, hasEffect)
+	case seen.fault != nil:
+		err = seen.fault
+	case s.child != nil && ctx.Err() == nil:
+		if ended := s.child.ending(s.peer); ended != nil {
+			s.retire()
+			err = ended
+		}
+	}
+	return s.peer.NoAnswer(ctx, err, hasEffect && seen.mayHaveLeft)
+}
+
+func (s *session) refused(seen facts, hasEffect bool) *executor.Error {
+	detail := remote.Describe(seen.body)
+	if body, err := remote.Tree(seen.body); err == nil && body.Get("error").Get("message").Str() != "" {
+		detail = body.Get("error").Get("message").Text
+	}
+	e := s.peer.Refusal(seen.status, detail, hasEffect)
+	if seen.status != http.StatusTooManyRequests && seen.status < 500 {
+		s.retire() // servers answer 400 as well as 404 for a session that they have lost
+	}
+	if seen.status == http.StatusNotFound && seen.inSession {
+		e.Err = errSessionLost
+	}
+	return e
+}
+
+func (s *session) failed(refusal *jsonrpc.Error, hasEffect bool) *executor.Error {
+	code := executor.ToolFailed
+	switch {
+	case !hasEffect:
+		code = executor.Unavailable
+	case refusal.Code == jsonrpc.CodeInvalidParams: // which also stands for an unknown tool
+		code = executor.InvalidArguments
+	case refusal.Code == jsonrpc.CodeMethodNotFound:
+		code = executor.UnknownTool
+	}
+	e := executor.Errorf(code, "%s answered with error %d: %s", s.peer.Name, refusal.Code, s.peer.Quote(refusal.Message))
+	e.Err = &jsonrpc.Error{Code: refusal.Code, Message: s.peer.Quote(refusal.Message)}
+	return e
+}
