@@ -3,6 +3,7 @@
 package naming
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"slices"
@@ -26,6 +27,18 @@ var (
 
 func toolFamily(name string) []string {
 	return []string{name, name + "Input", name + "Output", name + "Tool", name + "Before", name + "After"}
+}
+
+func triggerFamily(name string) []string {
+	return []string{name + "Trigger", name + "Config", name + "Payload"}
+}
+
+// owner is a tool's key in the lock file. A trigger may have a tool's slug.
+func owner(t *toolkit.Tool) string {
+	if t.Trigger {
+		return "trigger " + t.Slug
+	}
+	return t.Slug
 }
 
 // Assign names everything in toolkits, keeping the names of old, and gives the new lock.
@@ -92,6 +105,9 @@ func (n *namer) assign() {
 	for _, t := range n.kit.Tools {
 		n.tool(t)
 	}
+	for _, t := range n.kit.Triggers {
+		n.trigger(t)
+	}
 	var bindings []*claim
 	for _, b := range n.kit.Bindings {
 		bindings = append(bindings, &claim{key: "bind " + b.Path, wire: b.Path, name: &b.Name, wish: func() string { return "Bind" + join(spelled(b.Path)) }})
@@ -128,6 +144,19 @@ func (n *namer) tool(t *toolkit.Tool) {
 	n.model(t, t.Out, "Output")
 }
 
+func (n *namer) trigger(t *toolkit.Tool) {
+	n.tools = append(n.tools, &claim{
+		slug: owner(t), key: "trigger", wire: t.Slug, forced: t.GoName, family: triggerFamily, name: &t.Name,
+		wish: func() string {
+			name := toolName(t.Slug, t.Toolkit, n.kit.Name, catalog.Stem(t.File.Name))
+			return cmp.Or(strings.TrimSuffix(name, "Trigger"), name) // most slugs end so, and the family adds it again
+		},
+		lost: func(to *claim) { n.collision(t, t.Offset, "the trigger", to) },
+	})
+	n.model(t, t.In, "Config")
+	n.model(t, t.Out, "Payload")
+}
+
 func (n *namer) collision(t *toolkit.Tool, offset int32, what string, winner *claim) {
 	holder := "generated code"
 	if winner != reservedClaim {
@@ -154,7 +183,7 @@ func (n *namer) model(t *toolkit.Tool, m *ir.Model, suffix string) {
 	for _, typ := range m.Types {
 		n.fields(t, typ)
 		if typ != m.Root {
-			n.types = append(n.types, &claim{slug: t.Slug, key: "type " + typ.Key, wire: t.Slug + " " + typ.Key, name: &typ.Name, wish: func() string {
+			n.types = append(n.types, &claim{slug: owner(t), key: "type " + typ.Key, wire: t.Slug + " " + typ.Key, name: &typ.Name, wish: func() string {
 				name := nameOf(typ.Parent)
 				if typ.Via != nil {
 					name += typ.Via.Name
@@ -168,7 +197,7 @@ func (n *namer) model(t *toolkit.Tool, m *ir.Model, suffix string) {
 		var constants []*claim
 		for _, v := range typ.Values {
 			constants = append(constants, &claim{
-				slug: t.Slug, key: "const " + typ.Key + " " + v.Text, wire: v.Text, name: &v.Name,
+				slug: owner(t), key: "const " + typ.Key + " " + v.Text, wire: v.Text, name: &v.Name,
 				wish: func() string { return typ.Name + join(spelled(v.Text)) },
 			})
 		}
@@ -183,7 +212,7 @@ func (n *namer) fields(t *toolkit.Tool, typ *ir.Type) {
 	claims := make([]*claim, len(typ.Fields))
 	for i, f := range typ.Fields {
 		claims[i] = &claim{
-			slug: t.Slug, key: "field " + typ.FieldKey(f), wire: f.Wire, forced: f.GoName, name: &f.Name,
+			slug: owner(t), key: "field " + typ.FieldKey(f), wire: f.Wire, forced: f.GoName, name: &f.Name,
 			wish: func() string { return exported(f.Wire) },
 		}
 		if typ.Kind == ir.Struct {
