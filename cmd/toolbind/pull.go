@@ -15,8 +15,10 @@ import (
 
 	"github.com/toolbind/toolbind/generator"
 	"github.com/toolbind/toolbind/generator/config"
+	"github.com/toolbind/toolbind/internal/catalog"
 	"github.com/toolbind/toolbind/internal/composioapi"
 	"github.com/toolbind/toolbind/internal/diag"
+	"github.com/toolbind/toolbind/internal/diff"
 	"github.com/toolbind/toolbind/internal/pull"
 	"github.com/toolbind/toolbind/internal/suggest"
 )
@@ -219,4 +221,17 @@ func printUpdate(cmd *cobra.Command, name string, update pull.Update) {
 		contents += " at version " + diag.Printable(update.Version)
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "%s: %s; %s\n", name, contents, state)
+	if update.Old != nil && update.Changed() {
+		printChanges(cmd, name, update)
+	}
+}
+
+func printChanges(cmd *cobra.Command, name string, update pull.Update) {
+	before, diags := catalog.FromText(name, update.Old)
+	if diags.HasErrors() {
+		cmd.PrintErrf("%s: the old file was not a catalog, so there is nothing to compare\n", name)
+		return
+	}
+	after, _ := catalog.FromText(name, update.Text)                        // generate reports its faults
+	_ = diff.PrintSummary(cmd.OutOrStdout(), diff.Catalogs(before, after)) // the pull is done, whatever becomes of the summary
 }
