@@ -49,3 +49,8 @@ func identify(e *executor.Error, peer remote.Peer, requestID, logID string) {
 		e.Message += " (request " + e.RequestID + ")"
 	}
 }
+
+// Lacks is the failure where a request succeeded and its answer is without a member that the contract promises.
+func Lacks(member string) error {
+	return executor.Errorf(executor.OutcomeUnknown, "the answer from Composio has no %s", member)
+}

@@ -1,0 +1,78 @@
+package toolrouter
+
+import (
+	"context"
+	"encoding/json"
+	"net/url"
+	"strings"
+
+	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/executor/dynamic"
+	"github.com/toolbind/toolbind/internal/composioapi"
+)
+
+// metaToolkit is the toolkit of a tool that names none.
+const metaToolkit = "composio"
+
+// Tools gives what a model is to be offered: the meta tools, and any that the session preloads.
+// Change their definitions with [executor.ModifySchema].
+func (s *Session) Tools(ctx context.Context) ([]*executor.Tool, error) {
+	entries, err := s.api.List(ctx, path(s.id, "tools"), url.Values{"limit": {"500"}}, "slug", nil)
+	if err != nil {
+		return nil, err
+	}
+	var tools []*executor.Tool
+	for _, entry := range entries {
+		tool, err := s.adopt(entry.JSON())
+		if err != nil {
+			return nil, err
+		}
+		if tool != nil {
+			tools = append(tools, tool)
+		}
+	}
+	return tools, nil
+}
+
+// adopt gives the one Tool that stands for a definition in this session, or nil if the policy rules it out.
+// Typed hooks know a tool by its address, so a second Tool for a generated one would pass them by.
+func (s *Session) adopt(definition []byte) (*executor.Tool, error) {
+	tools, _, err := dynamic.Tools(metaToolkit, definition)
+	if err != nil || len(tools) != 1 {
+		return nil, executor.Errorf(executor.Unavailable, "Composio gave a definition that is not a tool's")
+	}
+	tool, key := tools[0], strings.ToUpper(tools[0].Slug())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.forbids(key):
+		return nil, nil
+	case s.tools[key] != nil:
+	case s.toolkits[strings.ToLower(tool.Toolkit())]: // the program has chosen among that toolkit's tools
+		return nil, nil
+	default:
+		s.tools[key] = tool
+	}
+	return s.tools[key], nil
+}
+
+// find gives the tool that an inner call names.
+func (s *Session) find(ctx context.Context, slug string) (*executor.Tool, error) {
+	s.mu.Lock()
+	tool := s.tools[strings.ToUpper(slug)]
+	s.mu.Unlock()
+	if tool == nil && s.policy.Discover {
+		var definition json.RawMessage
+		err := s.api.Get(ctx, composioapi.Path{"tools", slug}, url.Values{"version": {composioapi.Latest}}, &definition)
+		if err == nil {
+			tool, err = s.adopt(definition)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if tool == nil || strings.EqualFold(tool.Slug(), MultiExecute) {
+		return nil, executor.Errorf(executor.UnknownTool, "this tool is not among those that may be run here")
+	}
+	return tool, nil
+}

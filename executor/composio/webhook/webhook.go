@@ -1,0 +1,113 @@
+// Package webhook receives Composio's trigger events: it checks that each is
+// genuine and fresh, and hands it to a typed handler.
+package webhook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/executor/trigger"
+)
+
+// Config configures a webhook. Only Secret is required.
+type Config struct {
+	// Secret is the subscription's, exactly as Composio gives it.
+	Secret string
+	// MaxAge is how far a delivery's time may be from now, either way: five minutes if zero.
+	MaxAge time.Duration
+	// MaxBytes bounds a delivery: 4 MiB if zero.
+	MaxBytes int64
+	// Other gets the events that have no handler. If it is nil, they are acknowledged and dropped.
+	Other func(context.Context, *Event) error
+	// Logger is told of each delivery that is refused or fails. It is slog.Default if nil.
+	Logger *slog.Logger
+}
+
+// Handler handles the events of one trigger.
+type Handler struct {
+	slug string
+	run  func(context.Context, *Event) error
+}
+
+// On pairs a trigger with its function. A payload is read as leniently as a tool's result.
+// After an error the delivery is answered with status 500, which invites another.
+func On[Config, Payload any](t trigger.Type[Config, Payload], handle func(context.Context, *Event, *Payload) error) Handler {
+	return Handler{strings.ToUpper(t.Descriptor.Slug()), func(ctx context.Context, e *Event) error {
+		payload := new(Payload)
+		if err := executor.NewResult(e.Payload).Decode(payload); err != nil {
+			return fmt.Errorf("reading the payload: %w", err)
+		}
+		return handle(ctx, e, payload)
+	}}
+}
+
+// New makes the endpoint. It fails without a secret, and for two handlers of one trigger.
+func New(cfg Config, handlers ...Handler) (http.Handler, error) {
+	if cfg.Secret == "" {
+		return nil, errors.New("webhook: there is no secret, so anyone could sign an event")
+	}
+	cfg.MaxAge, cfg.MaxBytes, cfg.Logger = cmp.Or(cfg.MaxAge, 5*time.Minute), cmp.Or(cfg.MaxBytes, 4<<20), cmp.Or(cfg.Logger, slog.Default())
+	e := &endpoint{cfg, map[string]func(context.Context, *Event) error{}}
+	for _, h := range handlers {
+		if e.handlers[h.slug] != nil {
+			return nil, fmt.Errorf("webhook: %s has two handlers", h.slug)
+		}
+		e.handlers[h.slug] = h.run
+	}
+	return http.HandlerFunc(e.serve), nil
+}
+
+type endpoint struct {
+	Config
+	handlers map[string]func(context.Context, *Event) error
+}
+
+func (e *endpoint) serve(w http.ResponseWriter, r *http.Request) {
+	if status, err := e.receive(w, r); err != nil {
+		e.Logger.WarnContext(r.Context(), "webhook delivery failed", "status", status, "error", err)
+		http.Error(w, http.StatusText(status), status) // the reason is not the sender's to know
+	}
+}
+
+func (e *endpoint) receive(w http.ResponseWriter, r *http.Request) (status int, err error) {
+	if r.Method != http.MethodPost {
+		w.Header().Set("Allow", http.MethodPost)
+		return http.StatusMethodNotAllowed, errors.New("the method is not POST")
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, e.MaxBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return http.StatusRequestEntityTooLarge, fmt.Errorf("the body is larger than the webhook size limit of %d bytes", e.MaxBytes)
+	} else if err != nil {
+		return http.StatusBadRequest, err
+	}
+	sent, err := verify(e.Secret, r.Header, body)
+	if err != nil {
+		return http.StatusUnauthorized, err
+	}
+	if time.Since(sent).Abs() > e.MaxAge {
+		return http.StatusUnauthorized, fmt.Errorf("its time is more than %v from now", e.MaxAge)
+	}
+	event, err := parse(body)
+	if err != nil {
+		return http.StatusBadRequest, err
+	}
+	event.ID, event.Time = r.Header.Get(idHeader), sent
+	handle := e.handlers[event.Slug]
+	if handle == nil {
+		handle = e.Other
+	}
+	if handle != nil {
+		if err := handle(r.Context(), event); err != nil {
+			return http.StatusInternalServerError, fmt.Errorf("handling %s: %w", cmp.Or(event.Slug, event.Type), err)
+		}
+	}
+	return http.StatusOK, nil
+}

@@ -1,0 +1,84 @@
+// Package executortest stands in for a backend in a program's own tests. The executor
+// in front of it is the real one, so validation, hooks and approvals are tested too.
+package executortest
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+
+	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/executor/local"
+)
+
+// Fake is an [executor.Backend] with answers that a test sets, and a log of its calls.
+// The zero Fake has none, and is safe for concurrent use.
+type Fake struct {
+	mu      sync.Mutex
+	answers map[*executor.Tool]executor.Backend
+	calls   []Call
+}
+
+// Call is a call as it reached the backend, after the hooks.
+type Call struct {
+	Tool                   *executor.Tool
+	User, Account, Session string
+	Auth                   executor.Auth
+	Arguments              json.RawMessage
+}
+
+// Handle answers a tool's calls with run, in place of any earlier answer.
+func Handle[In, Out any](f *Fake, tool executor.Typed[In, Out], run func(context.Context, *executor.Call, *In) (*Out, error)) {
+	f.set(tool.Tool, local.New(local.Handle(tool, run)))
+}
+
+// Return answers each of a tool's calls with out.
+func Return[In, Out any](f *Fake, tool executor.Typed[In, Out], out *Out) {
+	Handle(f, tool, func(context.Context, *executor.Call, *In) (*Out, error) { return out, nil })
+}
+
+// Answer answers each call of any tool, typed or not, with result or with err.
+func (f *Fake) Answer(tool *executor.Tool, result *executor.Result, err error) {
+	f.set(tool, executor.BackendFunc(func(context.Context, *executor.Call) (*executor.Result, error) { return result, err }))
+}
+
+func (f *Fake) set(tool *executor.Tool, answer executor.Backend) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.answers == nil {
+		f.answers = map[*executor.Tool]executor.Backend{}
+	}
+	f.answers[tool] = answer
+}
+
+// Execute implements [executor.Backend]. A tool without an answer fails.
+func (f *Fake) Execute(ctx context.Context, call *executor.Call) (*executor.Result, error) {
+	f.mu.Lock()
+	f.calls = append(f.calls, Call{call.Tool(), call.User, call.Account, call.Session, call.Auth, call.Arguments()})
+	answer := f.answers[call.Tool()]
+	f.mu.Unlock()
+	if answer == nil {
+		return nil, executor.Errorf(executor.Misconfigured, "the fake has no answer for this tool; give it one with executortest.Return")
+	}
+	return answer.Execute(ctx, call)
+}
+
+// Calls gives every call so far, in order.
+func (f *Fake) Calls() []Call {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.Clone(f.calls)
+}
+
+// Inputs gives the inputs of a tool's calls so far, in order.
+func Inputs[In, Out any](f *Fake, tool executor.Typed[In, Out]) []In {
+	var inputs []In
+	for _, call := range f.Calls() {
+		if call.Tool == tool.Tool {
+			in, _ := tool.Tool.Decode(call.Arguments) // the executor has checked them
+			inputs = append(inputs, *in.(*In))
+		}
+	}
+	return inputs
+}

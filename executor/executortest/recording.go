@@ -1,0 +1,104 @@
+package executortest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/internal/atomicfile"
+	"github.com/toolbind/toolbind/internal/jsontree"
+)
+
+const recordingVersion = 1
+
+// recording is the form of the file.
+type recording struct {
+	Version int     `json:"version"`
+	Calls   []entry `json:"calls"`
+}
+
+type entry struct {
+	request
+	Result *result  `json:"result,omitzero"`
+	Error  *failure `json:"error,omitzero"`
+}
+
+type request struct {
+	Toolkit   string          `json:"toolkit"`
+	Tool      string          `json:"tool"`
+	User      string          `json:"user,omitzero"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+type result struct {
+	JSON   json.RawMessage `json:"json,omitzero"`
+	Parts  []executor.Part `json:"parts,omitzero"`
+	Failed bool            `json:"failed,omitzero"`
+	LogID  string          `json:"logId,omitzero"`
+}
+
+type failure struct {
+	Code      executor.Code `json:"code"`
+	Message   string        `json:"message"`
+	Status    int           `json:"status,omitzero"`
+	RequestID string        `json:"requestId,omitzero"`
+	LogID     string        `json:"logId,omitzero"`
+}
+
+// key is the same for requests that differ only in key order or spacing.
+func (r request) key() string {
+	args := string(r.Arguments)
+	if tree, err := jsontree.Parse(r.Arguments); err == nil {
+		args = tree.Canonical()
+	}
+	return fmt.Sprintf("%q %q %q %s", r.Toolkit, r.Tool, r.User, args)
+}
+
+func (e entry) outcome() (*executor.Result, error) {
+	var r *executor.Result
+	if e.Result != nil {
+		var data bytes.Buffer
+		_ = json.Compact(&data, e.Result.JSON) // it was read as JSON, or there is none
+		r = executor.NewResult(data.Bytes(), e.Result.Parts...)
+		if r.LogID = e.Result.LogID; e.Result.Failed {
+			r = r.AsFailure()
+		}
+	}
+	if f := e.Error; f != nil {
+		return nil, &executor.Error{Code: f.Code, Message: f.Message, Status: f.Status, RequestID: f.RequestID, LogID: f.LogID, Result: r}
+	}
+	return r, nil
+}
+
+func readRecording(name string) ([]entry, error) {
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	var r recording
+	err = json.Unmarshal(text, &r)
+	switch {
+	case r.Version > recordingVersion:
+		return nil, fmt.Errorf("%s is of version %d, and this toolbind reads version %d; upgrade it, or record again", name, r.Version, recordingVersion)
+	case err == nil && r.Version < 1:
+		err = errors.New("it has no version")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a recording: %w", name, err)
+	}
+	return r.Calls, nil
+}
+
+func writeRecording(name string, calls []entry) error {
+	var text bytes.Buffer
+	enc := json.NewEncoder(&text)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	if err := enc.Encode(recording{recordingVersion, append([]entry{}, calls...)}); err != nil {
+		return err
+	}
+	return atomicfile.Write(name, text.Bytes())
+}
