@@ -1,5 +1,80 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"io/fs"
+	"os"
 
-func checkCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/toolbind/toolbind/generator"
+	"github.com/toolbind/toolbind/generator/config"
+	"github.com/toolbind/toolbind/internal/diag"
+	"github.com/toolbind/toolbind/internal/report"
+	"github.com/toolbind/toolbind/internal/waiver"
+)
+
+func checkCommands() []*cobra.Command {
+	return []*cobra.Command{vetCommand(), diffCommand(), lintCommand()}
+}
+
+// checking is what vet, diff and lint share: a config, which need not exist, and a format.
+type checking struct {
+	configFile string
+	format     report.Format
+}
+
+func (c *checking) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&c.configFile, "config", "c", config.FileName, "the config `file`")
+	addFormatFlag(cmd, &c.format)
+}
+
+func addFormatFlag(cmd *cobra.Command, format *report.Format) {
+	*format = report.AsText
+	cmd.Flags().VarP(format, "format", "f", "how to print: text, json, or github for annotations")
+}
+
+// config gives an empty one, with no Out, where there is no file and none was asked for.
+func (c *checking) config(cmd *cobra.Command) (*config.Config, error) {
+	if _, err := os.Stat(c.configFile); errors.Is(err, fs.ErrNotExist) && !cmd.Flags().Changed("config") {
+		return &config.Config{}, nil
+	}
+	cfg, diags := config.Load(generator.Disk, c.configFile)
+	if cfg != nil {
+		diags = waiver.Check(cfg)
+	}
+	return cfg, c.refuse(cmd, diags)
+}
+
+// refuse prints diagnostics and ends the command, if they hold an error.
+func (c *checking) refuse(cmd *cobra.Command, diags diag.List) error {
+	if !diags.HasErrors() {
+		return nil
+	}
+	return printGenerated(cmd, c.format, report.Report{Findings: report.From(diags.Sorted())})
+}
+
+// printGenerated prints the generator's diagnostics, which as text go to stderr.
+func printGenerated(cmd *cobra.Command, format report.Format, r report.Report) error {
+	if format == report.AsText {
+		if err := report.Text(cmd.ErrOrStderr(), r.Findings); err != nil {
+			return err
+		}
+		if report.Has(r.Findings, diag.Error) {
+			return errFindings
+		}
+		r.Findings = nil
+	}
+	return printReport(cmd, format, r, diag.Error)
+}
+
+// printReport gives errFindings if a finding has one of the severities that fail.
+func printReport(cmd *cobra.Command, format report.Format, r report.Report, failing ...diag.Severity) error {
+	if err := r.Print(cmd.OutOrStdout(), format); err != nil {
+		return err
+	}
+	if report.Has(r.Findings, failing...) {
+		return errFindings
+	}
+	return nil
+}

@@ -2,8 +2,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/toolbind/toolbind/internal/diag"
 )
@@ -13,9 +15,9 @@ type Finding struct {
 	diag.Diagnostic
 	Toolkit string `json:"toolkit,omitzero"`
 	// Path leads to a value from the root of a tool's schema, as in input.labels[].
-	Path     string `json:"path,omitzero"`
-	Provider string `json:"provider,omitzero"`
-	Impact   Impact `json:"impact,omitzero"`
+	Path      string   `json:"path,omitzero"`
+	Providers []string `json:"providers,omitzero"`
+	Impact    Impact   `json:"impact,omitzero"`
 	// Old and New are a text that changed.
 	Old string `json:"old,omitzero"`
 	New string `json:"new,omitzero"`
@@ -62,9 +64,31 @@ func From(diags diag.List) []Finding {
 	return findings
 }
 
-// Fails reports whether a finding that is not waived is an error.
-func Fails(findings []Finding) bool {
-	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == diag.Error && f.Waived == "" })
+// Has reports whether a finding that is not waived has one of the severities.
+func Has(findings []Finding, severities ...diag.Severity) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Waived == "" && slices.Contains(severities, f.Severity) })
+}
+
+// Tally counts findings by severity, in one line.
+func Tally(findings []Finding) string {
+	counts, waived := map[diag.Severity]int{}, 0
+	for _, f := range findings {
+		if f.Waived != "" {
+			waived++
+		} else {
+			counts[f.Severity]++
+		}
+	}
+	var parts []string
+	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Note} {
+		if counts[severity] > 0 {
+			parts = append(parts, Count(counts[severity], string(severity)))
+		}
+	}
+	if waived > 0 {
+		parts = append(parts, fmt.Sprintf("%d waived", waived))
+	}
+	return cmp.Or(strings.Join(parts, ", "), "no findings")
 }
 
 // Count gives a number with its noun, as in "2 tools".

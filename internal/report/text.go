@@ -71,7 +71,7 @@ func (f Finding) label() string {
 // body is the message with what it is about and its fix.
 func (f Finding) body() string {
 	var b strings.Builder
-	for _, subject := range []string{f.Tool, f.Provider, f.Path} {
+	for _, subject := range []string{f.Tool, strings.Join(f.Providers, ", "), f.Path} {
 		if subject != "" {
 			b.WriteString(subject + ": ")
 		}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolbind/toolbind/generator"
+	"github.com/toolbind/toolbind/generator/config"
+	"github.com/toolbind/toolbind/internal/diag"
+	"github.com/toolbind/toolbind/internal/lint"
+	"github.com/toolbind/toolbind/internal/lock"
+	"github.com/toolbind/toolbind/internal/naming"
+	"github.com/toolbind/toolbind/internal/report"
+	"github.com/toolbind/toolbind/internal/rules"
+	"github.com/toolbind/toolbind/internal/toolkit"
+	"github.com/toolbind/toolbind/internal/waiver"
+)
+
+func lintCommand() *cobra.Command {
+	var (
+		c     checking
+		names []string
+		top   int
+	)
+	cmd := &cobra.Command{
+		Use:   "lint [FILE...]",
+		Short: "Report what is wrong with catalogs, and what each provider makes of them",
+		Long: `Report broken defaults, examples and references, missing descriptions and invisible characters; what
+each provider gets aliased, demoted or non-strict; and the size of each definition, the largest first.
+
+It reads the catalogs given, or those of toolbind.yaml with its changes. An error or warning gives exit code 1.`,
+		Example: "  toolbind lint\n  toolbind lint --provider openai-strict --top 10 schemas/github.json",
+		RunE: func(cmd *cobra.Command, files []string) error {
+			cfg, err := c.config(cmd)
+			if err != nil {
+				return err
+			}
+			locked, diags := lock.New(), diag.List(nil)
+			switch {
+			case len(files) > 0:
+				cfg = &config.Config{CheckSettings: cfg.CheckSettings}
+				for _, file := range files {
+					cfg.Catalogs = append(cfg.Catalogs, filepath.ToSlash(file))
+				}
+			case cfg.Out == "":
+				return usagef("there is no %s here; give the catalogs to lint", c.configFile)
+			default:
+				locked = lock.Read(generator.Disk, path.Join(cfg.Out, lock.FileName), &diags)
+			}
+			providers, err := lint.Providers(names, cfg.ProviderSettings)
+			if err != nil {
+				return usageError{err}
+			}
+			toolkits := toolkit.Load(cfg, generator.Disk, &diags)
+			naming.Assign(toolkits, locked, &diags)
+			if err := c.refuse(cmd, diags); err != nil {
+				return err
+			}
+			r := lint.Run(toolkits, diags.Sorted(), providers, cfg.ProviderSettings)
+			waiver.Apply(cfg.Waivers, r.Findings)
+			r.Summary = count(len(r.Sizes), "tool") + ": " + report.Tally(r.Findings)
+			if top >= 0 && top < len(r.Sizes) {
+				r.Sizes = r.Sizes[:top]
+			}
+			return printReport(cmd, c.format, r, diag.Error, diag.Warning)
+		},
+	}
+	c.addFlags(cmd)
+	cmd.Flags().StringSliceVarP(&names, "provider", "p", nil, "the providers' `names`, if not the config's or else all: "+strings.Join(rules.Names(), ", "))
+	cmd.Flags().IntVar(&top, "top", -1, "list only the `N` largest definitions")
+	cmd.Flags().Lookup("top").DefValue = "0" // so that the help shows no default
+	return cmd
+}
