@@ -80,7 +80,10 @@ func decode(p *plan, data []byte, at unsafe.Pointer, s settings) error {
 	case errors.Is(err, errTooDeep), errors.Is(err, errTooLong):
 		return unreadable(err.Error())
 	}
-	if _, err := jsontree.Parse(data); err != nil { // it says where and why
+	switch _, err := jsontree.Parse(data); { // it says where and why
+	case errors.Is(err, jsontree.ErrTooDeep):
+		return unreadable(errTooDeep.Error())
+	case err != nil:
 		return unreadable("not valid JSON: " + err.Error())
 	}
 	return unreadable(errSyntax.Error())
@@ -169,7 +172,7 @@ func (d *decoder) other(p *plan, at unsafe.Pointer, kind jx.Type) error {
 	case kind == jx.Null && p.form == formNone && p.orNull:
 		return d.jx.Null()
 	case p.types&kindTypes[kind] == 0 && (kind != jx.Null || !p.orNull):
-		return d.refuse(func() string { return p.wrongType(kindTypes[kind]) })
+		return d.refuse(func() string { return p.wrongType(p.types, kindTypes[kind]) })
 	case p.form == formNone: // null, since a plan without a Go type reads all else
 		if err := d.jx.Null(); err != nil {
 			return err
@@ -186,8 +189,7 @@ func (d *decoder) other(p *plan, at unsafe.Pointer, kind jx.Type) error {
 	return d.misfit(p, kind)
 }
 
-func (p *plan) wrongType(got schema.Types) string {
-	want := p.types
+func (p *plan) wrongType(want, got schema.Types) string {
 	if p.orNull {
 		want |= schema.Null
 	}

@@ -62,7 +62,7 @@ func (d *decoder) number(p *plan, at unsafe.Pointer) error {
 			return errTooLong
 		}
 		if (p.types&schema.Fraction == 0 || p.form == formInt) && !decimal.Parse(view(raw)).IsWhole() {
-			return d.fail(func() string { return mustBe(p.types&^schema.Fraction&p.kinds(), schema.Fraction) })
+			return d.fail(func() string { return p.wrongType(p.types&p.kinds(), schema.Fraction) })
 		}
 	}
 	if p.limited {

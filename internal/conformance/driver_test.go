@@ -96,14 +96,14 @@ func (d *driver) ask(req request, check func(response)) {
 }
 
 // run sends every request that was asked, and checks the responses.
-func (d *driver) run(env ...string) {
+func (d *driver) run() {
 	d.t.Helper()
 	var in, stderr bytes.Buffer
 	for _, req := range d.requests {
 		require.NoError(d.t, json.NewEncoder(&in).Encode(req))
 	}
 	cmd := exec.CommandContext(d.t.Context(), filepath.Join(d.module.Dir, "driver"))
-	cmd.Stdin, cmd.Stderr, cmd.Env = &in, &stderr, append(os.Environ(), env...)
+	cmd.Stdin, cmd.Stderr = &in, &stderr
 	out, err := cmd.Output()
 	require.NoError(d.t, err, "after %d responses: %s", bytes.Count(out, []byte("\n")), stderr.String())
 	responses := json.NewDecoder(bytes.NewReader(out))

@@ -17,7 +17,14 @@ import (
 type SyntaxError struct {
 	Offset int
 	Reason string
+
+	cause error
 }
+
+// ErrTooDeep is the cause of a SyntaxError for values that pass the nesting limit.
+var ErrTooDeep = fmt.Errorf("values are nested deeper than the nesting limit of %d", limits.CatalogDepth)
+
+func (e *SyntaxError) Unwrap() error { return e.cause }
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("%s at byte %d", e.Reason, e.Offset) }
 
@@ -32,7 +39,7 @@ func Parse(data []byte) (*Value, error) {
 		return nil, p.explain(err)
 	}
 	if rest := strings.TrimLeft(p.text[p.dec.InputOffset():], " \t\r\n"); rest != "" {
-		return nil, &SyntaxError{len(data) - len(rest), "more text follows the end of the JSON value"}
+		return nil, &SyntaxError{Offset: len(data) - len(rest), Reason: "more text follows the end of the JSON value"}
 	}
 	return v, nil
 }
@@ -52,9 +59,9 @@ func (p *parser) explain(err error) error {
 		offset, err = int(syntax.ByteOffset), syntax.Err
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return &SyntaxError{len(p.text), "the JSON ends before it is complete"}
+		return &SyntaxError{Offset: len(p.text), Reason: "the JSON ends before it is complete"}
 	}
-	return &SyntaxError{offset, err.Error()}
+	return &SyntaxError{offset, err.Error(), err}
 }
 
 func (p *parser) value() (*Value, error) {
@@ -101,7 +108,7 @@ func (p *parser) container(v *Value, open jsontext.Kind) error {
 		return err
 	}
 	if p.dec.StackDepth() > limits.CatalogDepth {
-		return fmt.Errorf("values are nested deeper than the nesting limit of %d", limits.CatalogDepth)
+		return ErrTooDeep
 	}
 	v.Offset = int32(p.dec.InputOffset() - 1)
 	items, members := len(p.items), len(p.members)

@@ -74,7 +74,7 @@ func (r *yamlReader) value(n *yaml.Node, depth int) (*jsontree.Value, error) {
 		return nil, r.errorf(n, "aliases add more than the expansion limit of %d values", limits.Expansion)
 	}
 	if depth > limits.CatalogDepth {
-		return nil, r.errorf(n, "values are nested deeper than the nesting limit of %d", limits.CatalogDepth)
+		return nil, r.errorf(n, "%v", jsontree.ErrTooDeep)
 	}
 	v := &jsontree.Value{Kind: jsontree.Array}
 	var err error

@@ -26,10 +26,15 @@ const (
 
 // Sample makes a value for a schema. For a schema that no value fits it gives one that does not, so ask an [Oracle].
 func Sample(n *schema.Node, filling Filling) *jsontree.Value {
-	return sampler{filling}.value([]*schema.Node{n}, 0).Clone() // enum values are the schema's own
+	return sampler{filling, new(sampleBudget)}.value([]*schema.Node{n}, 0).Clone() // enum values are the schema's own
 }
 
-type sampler struct{ filling Filling }
+type sampler struct {
+	filling Filling
+	budget *int // of values, since a schema may require itself
+}
+
+const sampleBudget = 20_000
 
 // Past this depth only what is required is filled in, which ends recursion.
 const sampleDepth = 5
@@ -44,7 +49,7 @@ func fits(nodes []*schema.Node, v *jsontree.Value) bool {
 }
 
 func (s sampler) value(nodes []*schema.Node, depth int) *jsontree.Value {
-	if depth > 3*sampleDepth || s.filling == Nulls && depth > 0 && fits(nodes, jsontree.NewNull()) {
+	if *s.budget--; *s.budget < 0 || depth > 3*sampleDepth || s.filling == Nulls && depth > 0 && fits(nodes, jsontree.NewNull()) {
 		return jsontree.NewNull()
 	}
 	all := &schema.Node{AllOf: nodes}
@@ -88,11 +93,11 @@ func (s sampler) candidates(parts []*schema.Node, depth int) []*jsontree.Value {
 	if types&schema.Object != 0 && (depth == 0 || types != schema.AllTypes || slices.ContainsFunc(parts, (*schema.Node).HasObjectRules)) {
 		found = append(found, s.object(parts, depth))
 		if s.filling != OnlyRequired {
-			found = append(found, sampler{OnlyRequired}.object(parts, depth))
+			found = append(found, sampler{OnlyRequired, s.budget}.object(parts, depth))
 		}
 		for _, n := range parts {
 			if n.Rare != nil && n.Rare.Then != nil {
-				found = append(found, sampler{OnlyRequired}.object(append(slices.Clip(parts), n.Rare.Then), depth))
+				found = append(found, sampler{OnlyRequired, s.budget}.object(append(slices.Clip(parts), n.Rare.Then), depth))
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"log"
 	"os"
 	"reflect"
+	"runtime/metrics"
 	"time"
 
 	"github.com/toolbind/toolbind/executor"
@@ -42,6 +43,7 @@ func outcomeOf(data []byte, err error) outcome {
 }
 
 func main() {
+	go capMemory()
 	tools := map[[2]string]*executor.Tool{}
 	for pkg, list := range toolkits {
 		for _, t := range list {
@@ -64,6 +66,16 @@ func main() {
 		}
 		if err := out.Encode(answer(tool, req.Value)); err != nil {
 			log.Fatal(err)
+		}
+	}
+}
+
+// capMemory ends the program if its heap passes 512 MiB.
+func capMemory() {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	for range time.Tick(5 * time.Millisecond) {
+		if metrics.Read(sample); sample[0].Value.Uint64() > 512<<20 {
+			log.Fatal("the heap has passed its cap")
 		}
 	}
 }
