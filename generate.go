@@ -3,3 +3,4 @@
 package toolbind
 
 //go:generate go run ./cmd/toolbind generate
+//go:generate go run ./cmd/toolbind generate --config internal/codec/internal/toolbind.yaml

@@ -115,6 +115,9 @@ func (c *Call) Original() json.RawMessage { return slices.Clone(c.original) }
 // Arguments gives a copy of the arguments as they stand. From approval on, they are those that run.
 func (c *Call) Arguments() json.RawMessage { return slices.Clone(c.args) }
 
+// DecodeArguments reads the arguments into v as encoding/json does. A number in an interface keeps its digits, as a json.Number.
+func (c *Call) DecodeArguments(v any) error { return (&Result{data: c.args}).Decode(v) }
+
 // SetArguments replaces the arguments with v, encoded. They are validated again
 // before the call runs. It works only in a [Before] hook.
 func (c *Call) SetArguments(v any) error {

@@ -147,7 +147,7 @@ func (r *Result) Decode(v any) error {
 	return dec.Decode(v)
 }
 
-// SetJSON replaces the data with v, encoded. Text is rebuilt from it; images, audio and links stay.
+// SetJSON replaces the data with v, encoded. Text is rebuilt from it, documents are dropped, and images, audio and links stay.
 func (r *Result) SetJSON(v any) error {
 	data, err := marshal(v)
 	if err == nil {
@@ -174,7 +174,7 @@ func marshal(v any) ([]byte, error) {
 func (r *Result) setData(data []byte) {
 	var media []Part
 	for _, p := range r.parts {
-		if !hasText(p) {
+		if !hasText(p) && (p.Kind != ResourcePart || p.Data == nil) { // a document may hold the data too
 			media = append(media, p)
 		}
 	}

@@ -54,6 +54,12 @@ func (r redactor) after(_ context.Context, call *executor.Call, result *executor
 		if text, changed := r.text(part.Text); changed {
 			parts[i].Text, partsChanged = text, true
 		}
+		if part.Kind != executor.ResourcePart {
+			continue
+		}
+		if text, changed := r.text(string(part.Data)); changed {
+			parts[i].Data, partsChanged = []byte(text), true
+		}
 	}
 	switch {
 	case dataChanged && data == withheld:

@@ -223,7 +223,7 @@ func (f *field) missing(seen *keys) string {
 		message += ", and must be " + withArticles(types)
 	}
 	others := slices.Clone(seen.few[:min(seen.others, len(seen.few))])
-	if len(seen.many) <= mostListed {
+	if len(seen.many) <= 100 { // past that it is no slip, and the search would be slow
 		others = append(others, slices.Sorted(maps.Keys(seen.many))...)
 	}
 	if key, ok := suggest.Nearest(f.name, others); ok {

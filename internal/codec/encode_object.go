@@ -78,6 +78,9 @@ func (e *encoder) extras(p *plan, m reflect.Value) Faults {
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 	value := reflect.New(p.elem.typ)
 	for _, key := range keys {
+		if e.withhold && slices.ContainsFunc(p.fields, func(f field) bool { return strings.EqualFold(f.name, key.String()) }) {
+			continue // a field in the wrong letter case, which the hook could not see as that field
+		}
 		value.Elem().Set(m.MapIndex(key))
 		faults := e.key(key.String())
 		if p.find(key.String()) >= 0 {

@@ -99,11 +99,14 @@ func plural(count int, noun string) string {
 	return fmt.Sprintf("%d %ss", count, noun)
 }
 
-const mostListed = 60
-
+// list is long enough for the countries of the world, and no longer.
 func list(texts []string) string {
-	if len(texts) > mostListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(texts[:mostListed], ", "), len(texts)-mostListed)
+	const longest = 4000
+	length := 0
+	for i, text := range texts {
+		if length += len(text) + len(", "); length > longest && i > 0 {
+			return fmt.Sprintf("%s and %d more", strings.Join(texts[:i], ", "), len(texts)-i)
+		}
 	}
 	return strings.Join(texts, ", ")
 }

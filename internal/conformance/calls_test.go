@@ -58,7 +58,7 @@ func TestCallsThatModelsWrote(t *testing.T) {
 		})
 	}
 	d.run()
-	assert.Equal(t, map[string]int{}, counts, "the counts in docs/schema.md")
+	assert.Equal(t, map[string]int{"valid": 885, "refused": 82}, counts, "the counts in docs/schema.md")
 }
 
 // forOracle rewrites what the oracle does not read: Gemini's upper-case types,

@@ -104,11 +104,11 @@ func (p *parser) scalar(v *Value) error {
 }
 
 func (p *parser) container(v *Value, open jsontext.Kind) error {
+	if p.dec.StackDepth() >= limits.CatalogDepth {
+		return ErrTooDeep
+	}
 	if _, err := p.dec.ReadToken(); err != nil {
 		return err
-	}
-	if p.dec.StackDepth() > limits.CatalogDepth {
-		return ErrTooDeep
 	}
 	v.Offset = int32(p.dec.InputOffset() - 1)
 	items, members := len(p.items), len(p.members)

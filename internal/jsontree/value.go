@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Kind is a JSON type.
@@ -157,6 +158,23 @@ func (v *Value) Clone() *Value {
 	}
 	for i, m := range c.Members {
 		c.Members[i].Value = m.Value.Clone()
+	}
+	return &c
+}
+
+// Sorted gives v with the keys of every object in order. It copies only what it must.
+func (v *Value) Sorted() *Value {
+	if len(v.Members) == 0 && !slices.ContainsFunc(v.Items, func(item *Value) bool { return item.Kind >= Array }) {
+		return v
+	}
+	c := *v
+	c.Items, c.Members = slices.Clone(v.Items), slices.Clone(v.Members)
+	slices.SortStableFunc(c.Members, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
+	for i, item := range c.Items {
+		c.Items[i] = item.Sorted()
+	}
+	for i, m := range c.Members {
+		c.Members[i].Value = m.Value.Sorted()
 	}
 	return &c
 }

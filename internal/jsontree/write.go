@@ -1,9 +1,6 @@
 package jsontree
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolbind/toolbind/internal/decimal"
@@ -23,7 +20,7 @@ func (v *Value) Indented() []byte {
 }
 
 // Canonical gives one text to all values that JSON Schema calls equal.
-func (v *Value) Canonical() string { return string(v.append(nil, true)) }
+func (v *Value) Canonical() string { return string(v.Sorted().append(nil, true)) }
 
 // Equal reports whether JSON Schema calls two values equal.
 func Equal(a, b *Value) bool {
@@ -50,13 +47,8 @@ func (v *Value) append(out []byte, canonical bool) []byte {
 		}
 		return append(out, ']')
 	case Object:
-		members := v.Members
-		if canonical {
-			members = slices.Clone(members)
-			slices.SortStableFunc(members, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
-		}
 		out = append(out, '{')
-		for i, m := range members {
+		for i, m := range v.Members {
 			if i > 0 {
 				out = append(out, ',')
 			}

@@ -38,7 +38,7 @@ func (l *loader) object(n *Node, v *jsontree.Value, ctx context) {
 			l.warn(m.Offset, ruleUnknownKeyword, "name a draft that has it", "%s is not part of the draft that $schema names, and is ignored", keyword)
 		case r.constraint(keyword, m.Value), r.rareConstraint(keyword, m.Value):
 		default:
-			n.Annotations = append(n.Annotations, jsontree.Member{Key: keyword, Offset: m.Offset, Value: m.Value})
+			n.Annotations = append(n.Annotations, jsontree.Member{Key: keyword, Offset: m.Offset, Value: m.Value.Sorted()})
 			if !annotations[keyword] && !strings.HasPrefix(keyword, "x-") {
 				l.warn(m.Offset, ruleUnknownKeyword, "", "%q is no JSON Schema keyword, and constrains nothing", keyword)
 			}
@@ -57,14 +57,14 @@ func (r reader) annotation(keyword string, v *jsontree.Value) bool {
 	case "format":
 		n.Format = v.Str()
 	case "default":
-		n.Default = v
+		n.Default = v.Sorted()
 	case "deprecated":
 		n.Deprecated = v.IsTrue()
 	case "examples", "example":
 		if keyword == "examples" && v.Kind == jsontree.Array {
-			n.Examples = append(n.Examples, v.Items...)
+			n.Examples = append(n.Examples, v.Sorted().Items...)
 		} else {
-			n.Examples = append(n.Examples, v)
+			n.Examples = append(n.Examples, v.Sorted())
 		}
 	default:
 		return false
@@ -264,7 +264,7 @@ func (r reader) restrict(values []*jsontree.Value) {
 	for _, v := range values {
 		key := v.Canonical()
 		if !seen[key] && (before == nil || slices.ContainsFunc(before, func(b *jsontree.Value) bool { return jsontree.Equal(b, v) })) {
-			r.n.Enum = append(r.n.Enum, v)
+			r.n.Enum = append(r.n.Enum, v.Sorted())
 		}
 		seen[key] = true
 	}

@@ -31,7 +31,7 @@ func Sample(n *schema.Node, filling Filling) *jsontree.Value {
 
 type sampler struct {
 	filling Filling
-	budget *int // of values, since a schema may require itself
+	budget  *int // of values, since a schema may require itself
 }
 
 const sampleBudget = 20_000

@@ -1,0 +1,3 @@
+version: 1
+out: shapes
+catalogs: [every.yaml]
