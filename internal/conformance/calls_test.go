@@ -53,12 +53,29 @@ func TestCallsThatModelsWrote(t *testing.T) {
 				assert.True(t, oracle.Allows([]byte(r.Dispatched.JSON)), id)
 			default:
 				counts["refused"]++
-				t.Log(r.Dispatched.Error)
 			}
 		})
+		if oracle.Allows([]byte(args)) {
+			d.ask(request{Package: "cases", Slug: slugs[s.String()], Value: slipped(call.Get("arguments")).JSON()}, func(r response) {
+				if r.Dispatched.Error == "" && jsontree.Equal(parse(t, args), parse(t, r.Dispatched.JSON)) {
+					counts["restored after slips"]++
+				}
+			})
+		}
 	}
 	d.run()
-	assert.Equal(t, map[string]int{"valid": 885, "refused": 82}, counts, "the counts in docs/schema.md")
+	assert.Equal(t, map[string]int{"valid": 885, "refused": 82, "restored after slips": 885}, counts, "the counts in docs/schema.md")
+}
+
+// slipped gives arguments with every value, and then the whole, inside a string.
+func slipped(args *jsontree.Value) *jsontree.Value {
+	args = args.Clone()
+	for i, m := range args.Members {
+		if m.Value.Kind != jsontree.String && m.Value.Kind != jsontree.Null {
+			args.Members[i].Value = jsontree.NewString(m.Value.String())
+		}
+	}
+	return jsontree.NewString(args.String())
 }
 
 // forOracle rewrites what the oracle does not read: Gemini's upper-case types,

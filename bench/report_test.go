@@ -1,0 +1,22 @@
+package main
+
+import (
+	"encoding/xml"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestReport(t *testing.T) {
+	rows := []row{
+		{"Quick", "a <peer>", seconds, []float64{0.001, 0.002, 0.004}, []float64{0.003, 0.003, 0.004}, atLeast(2)},
+		{"Growth", "less", megabytes, []float64{50}, []float64{5}, atMost(12)},
+	}
+	var table strings.Builder
+	printTable(&table, rows)
+	assert.Contains(t, table.String(), "| Quick | 2 ms | a <peer> | 3 ms | 1.50x better (1.00–3.00) | 2x: **missed** |\n"+
+		"| Growth | 50 MB | less | 5 MB | 10.00x as much (10.00–10.00) | at most 12x: met |\n")
+	assert.NoError(t, xml.Unmarshal(chart(rows), new(struct{})))
+	assert.NotContains(t, string(chart(rows)), "%!")
+}
