@@ -43,6 +43,8 @@ type Spec struct {
 	Hidden, Bound []string
 	// NeedsHooks makes the executor refuse the tool until its toolkit's WithHooks is installed.
 	NeedsHooks bool
+	// Wrapped is set by generated code. In a copy of a Spec that you change, set it to nil.
+	Wrapped []Wrapped
 }
 
 // Typed is a tool together with its input and output types. It has no methods,

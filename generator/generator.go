@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/toolbind/toolbind/generator/config"
+	"github.com/toolbind/toolbind/internal/adapter"
 	"github.com/toolbind/toolbind/internal/diag"
 	"github.com/toolbind/toolbind/internal/emit"
 	"github.com/toolbind/toolbind/internal/lock"
@@ -40,29 +41,31 @@ func Generate(cfg *config.Config, fsys fs.FS) (*Output, Diagnostics) {
 	var diags diag.List
 	toolkits := toolkit.Load(cfg, fsys, &diags)
 	names := naming.Assign(toolkits, lock.Read(fsys, path.Join(cfg.Out, lock.FileName), &diags), &diags)
+	adapters, rules := adapter.Render(cfg, fsys, &diags)
 	if diags.HasErrors() {
 		return nil, diags.Sorted()
 	}
-	out, err := render(toolkits, names)
+	out, err := render(toolkits, names, emit.Providers{Rules: rules, Compact: cfg.Compact}, adapters)
 	if err != nil {
 		diags.Errorf(diag.Position{}, "internal", "%v", err)
 	}
 	return out, diags.Sorted()
 }
 
-func render(toolkits []*toolkit.Toolkit, names *lock.File) (*Output, error) {
+func render(toolkits []*toolkit.Toolkit, names *lock.File, providers emit.Providers, adapters []File) (*Output, error) {
 	locked, err := names.Bytes()
 	if err != nil {
 		return nil, err
 	}
 	out := &Output{Files: []File{{Path: lock.FileName, Data: locked}}, Toolkits: len(toolkits)}
 	for _, kit := range toolkits {
-		files, err := emit.Toolkit(kit)
+		files, err := emit.Toolkit(kit, providers)
 		if err != nil {
 			return nil, err
 		}
 		out.Files, out.Tools = append(out.Files, files...), out.Tools+len(kit.Tools)
 	}
+	out.Files = append(out.Files, adapters...)
 	return out, nil
 }
 

@@ -10,6 +10,11 @@ import (
 //go:embed *.tmpl
 var files embed.FS
 
+// Adapters holds a folder provider/NAME for each SDK.
+//
+//go:embed provider
+var Adapters embed.FS
+
 // Render runs the template in the file NAME.tmpl.
 func Render(name string, data any) ([]byte, error) {
 	t, err := template.ParseFS(files, name+".tmpl")

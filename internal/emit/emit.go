@@ -28,41 +28,47 @@ const (
 	format = 1
 )
 
-// Toolkit gives the files of one package. Those of the tools come first: written
+// Toolkit gives the files of one package. Each comes after those that it needs: written
 // in that order, the package compiles after each file.
-func Toolkit(kit *toolkit.Toolkit) ([]output.File, error) {
-	byFile := map[string][]*toolkit.Tool{}
-	for _, t := range kit.Tools {
+func Toolkit(kit *toolkit.Toolkit, providers Providers) ([]output.File, error) {
+	definitions, _ := inParallel(kit.Tools, func(t *toolkit.Tool) ([]wrapped, error) { return providers.wrap(t), nil })
+	byFile := map[string][]int{}
+	for i, t := range kit.Tools {
 		name := fileName(t.Name) + "_tool.go" // the suffix keeps _test and _windows harmless
-		byFile[name] = append(byFile[name], t)
+		byFile[name] = append(byFile[name], i)
 	}
-	var sources []source
+	sources := providers.sources(definitions)
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
 		sources = append(sources, source{name, func(f *jen.File) {
-			for _, t := range byFile[name] {
-				tool(f, kit, t)
+			for _, i := range byFile[name] {
+				tool(f, kit, kit.Tools[i], definitions[i])
 			}
 		}})
 	}
 	sources = append(sources, triggerSources(kit)...)
 	sources = append(sources, source{"toolkit.go", func(f *jen.File) { index(f, kit) }})
 
-	files := make([]output.File, len(sources))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, s := range sources {
-		group.Go(func() (err error) {
-			files[i], err = s.render(kit.Package)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	files, err := inParallel(sources, func(s source) (output.File, error) { return s.render(kit.Package) })
+	if err != nil {
 		return nil, err
 	}
 	doc, err := templates.Render("doc.go", map[string]any{
 		"Header": output.Header, "Package": kit.Package, "Count": len(kit.Tools), "Hooks": kit.HasHooks, "Format": format,
 	})
 	return append(files, output.File{Path: path.Join(kit.Package, "doc.go"), Data: doc}), err
+}
+
+func inParallel[In, Out any](list []In, work func(In) (Out, error)) ([]Out, error) {
+	results := make([]Out, len(list))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, item := range list {
+		group.Go(func() (err error) {
+			results[i], err = work(item)
+			return err
+		})
+	}
+	return results, group.Wait()
 }
 
 // source is a Go file that is yet to be rendered.

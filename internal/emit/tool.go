@@ -10,7 +10,7 @@ func executor(name string) *jen.Statement { return jen.Qual(executorPath, name) 
 
 func contextParam() jen.Code { return jen.Id("ctx").Qual("context", "Context") }
 
-func tool(f *jen.File, kit *toolkit.Toolkit, t *toolkit.Tool) {
+func tool(f *jen.File, kit *toolkit.Toolkit, t *toolkit.Tool, definitions []wrapped) {
 	input, output := t.Name+"Input", t.Name+"Output"
 	deprecation := ""
 	if t.Deprecated {
@@ -37,7 +37,7 @@ func tool(f *jen.File, kit *toolkit.Toolkit, t *toolkit.Tool) {
 	f.Line().Add(comment(t.Name + "Tool describes [" + t.Name + "] to hooks, handlers and providers."))
 	f.Var().Id(t.Name+"Tool").Op("=").Add(executor("Typed")).Types(jen.Id(input), jen.Id(output)).Values(
 		jen.Id("Tool").Op(":").Op("&").Add(executor("Tool")).Values(
-			jen.Id("Spec").Op(":").Add(executor("Spec")).CustomFunc(onePerLine, func(g *jen.Group) { spec(g, kit, t) }),
+			jen.Id("Spec").Op(":").Add(executor("Spec")).CustomFunc(onePerLine, func(g *jen.Group) { spec(g, kit, t, definitions) }),
 		),
 	)
 }
@@ -51,7 +51,7 @@ func hook(f *jen.File, tool, phase, param, typ string) {
 }
 
 // spec holds only constants and nil pointers: a call here would keep the tool in every program.
-func spec(g *jen.Group, kit *toolkit.Toolkit, t *toolkit.Tool) {
+func spec(g *jen.Group, kit *toolkit.Toolkit, t *toolkit.Tool, definitions []wrapped) {
 	entry := func(given bool, key string, value func() jen.Code) {
 		if given {
 			g.Id(key).Op(":").Add(value())
@@ -81,4 +81,5 @@ func spec(g *jen.Group, kit *toolkit.Toolkit, t *toolkit.Tool) {
 	typ("Output")
 	entry(true, "InputSchema", func() jen.Code { return schemaLiteral(t.Input) })
 	entry(t.Out != nil, "OutputSchema", func() jen.Code { return schemaLiteral(t.Output) })
+	entry(definitions != nil, "Wrapped", func() jen.Code { return wrappedList(definitions) })
 }

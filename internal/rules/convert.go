@@ -83,8 +83,8 @@ func (c *converter) convertRoot(input *schema.Node) {
 	own := n.Description
 	n.Never, n.Types, n.Description = false, schema.Object, ""
 	n.Title, n.Format, n.Default, n.Deprecated = "", "", nil, false
-	dropIdleRules(n)
 	c.hoist(n)
+	dropIdleRules(n)
 	c.demoteAtRoot(n)
 	c.fit(n)
 	if c.bareRoot {
@@ -123,10 +123,13 @@ func (c *converter) node(source *schema.Node) *schema.Node {
 	}
 	defer c.enter(parts)()
 	n := merge(parts)
+	if !n.Never && n.OwnTypes() == 0 && len(n.Enum) > 0 { // the catalog's slip, which hiding the parameter would only obscure
+		c.demoteEnum(n)
+	}
 	switch {
 	case n.PossibleTypes() == 0:
 		return &schema.Node{Offset: n.Offset, Never: true}
-	case n.Types == 0 && n.Properties != nil && n.Enum == nil:
+	case n.Types == 0 && n.Enum == nil && (n.Properties != nil || n.Required != nil && c.loneUnions):
 		n.Types = schema.Object
 	case n.Types == 0 && n.Enum != nil && c.loneUnions:
 		n.Types = n.OwnTypes()

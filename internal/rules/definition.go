@@ -69,7 +69,9 @@ func (r *Rules) Define(t *Tool) *Definition {
 			return d
 		}
 	}
-	d.Description = strings.TrimSpace(t.description + "\n\n" + c.rootText)
+	if d.Description = t.description; c.rootText != "" {
+		d.Description = strings.TrimSpace(t.description + "\n\n" + c.rootText)
+	}
 	names, _ := r.ToolNames([]Identity{{Slug: t.slug}}, 0) // one tool cannot clash
 	if d.Name = names[0]; d.Name != t.slug {
 		d.Notes = append(d.Notes, Note{Kind: Aliased, Message: fmt.Sprintf("the tool is sent as %q", d.Name)})

@@ -184,7 +184,9 @@ func (c *converter) demoteAnnotations(n *schema.Node) {
 		n.Deprecated = false
 	}
 	if n.Default != nil && c.refused.has("default") {
-		say(n, "Default: "+n.Default.String())
+		if !mentionsDefault(n) {
+			say(n, "Default: "+n.Default.String())
+		}
 		n.Default = nil
 	}
 	if len(n.Examples) > 0 && c.refused.has("examples") {
@@ -197,6 +199,11 @@ func (c *converter) demoteAnnotations(n *schema.Node) {
 		}
 	}
 	n.Annotations = nil
+}
+
+func mentionsDefault(n *schema.Node) bool {
+	_, after, _ := strings.Cut(n.Description, "efault")
+	return slices.Contains(strings.FieldsFunc(after, func(r rune) bool { return strings.ContainsRune(" \n`'\".,:;()", r) }), n.Default.Text)
 }
 
 // demoteAtRoot moves what providers refuse at the root, though they take it below.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,9 +37,9 @@ func (t *Tool) trim(compact bool) {
 		root.Description = ""
 	}
 	if compact {
-		t.description = withoutBoilerplate(t.description)
-		if t.description != "" {
-			root.Description = introducesTheRequest.ReplaceAllString(root.Description, "")
+		t.description = cmp.Or(withoutBoilerplate(t.description), t.description)
+		if intro := introducesTheRequest.FindString(root.Description); t.description != "" && !statesARule.MatchString(intro) {
+			root.Description = root.Description[len(intro):]
 		}
 	}
 }
@@ -70,14 +71,15 @@ func usefulExamples(n *schema.Node) []*jsontree.Value {
 var (
 	// Schemas made from classes describe the class: "Request schema for `GetUser`".
 	namesTheRequest      = regexp.MustCompile("^(?:Request|Input) (?:schema|model|parameters) for (?:the )?`?\\w+`?(?: action| tool)?\\.?$")
-	introducesTheRequest = regexp.MustCompile(`^(?:(?:Request|Input) (?:schema|model|parameters)|Parameters|Schema|Arguments) (?:for|to) [^.\n]*(?:\.\s+|\.?$)`)
+	introducesTheRequest = regexp.MustCompile(`^(?:Request|Input|Parameters|Schema|Arguments|Defines|Specifies|Represents)\b[^.\n]*(?:\.\s+|\.?$)`)
+	statesARule          = regexp.MustCompile(`(?i)\b(?:must|only|either|requires|not|cannot|never|least|most|one of|unless|if)\b`)
 
 	link        = regexp.MustCompile(`\[([^\]]+)\]\(https?://[^)\s]+\)`)
 	boilerplate = regexp.MustCompile(`^(?:Optional|Required)[.:] |` +
-		`For more (?:information|details)[^.]*, see "?\[[^\]]+\]\([^)\s]+\)[."]*|` +
+		`For more (?:information|details)[^.]*, (?:see|refer to) [^.\[]*\[[^\]]+\]\([^)\s]+\)[."]*|` +
 		`Please provide a value of type \w+\.|This (?:parameter|field) is (?:required|optional)\.|` +
-		` \((?:e\.g\.|for example)[,:]? [^()]*\)`)
-	boilerplateHints = []string{"Optional", "Required", "](", "Please provide", " is required.", " is optional.", "(e.g.", "(for example"}
+		` \((?:e\.g\.|[Ff]or example)[,:]? [^()]*\)|\*\*(?:Note|NOTE):?\*\*:? `)
+	boilerplateHints = []string{"Optional", "Required", "](", "Please provide", " is required.", " is optional.", "(e.g.", "or example", "**N"}
 )
 
 func withoutBoilerplate(text string) string {

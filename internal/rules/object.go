@@ -36,10 +36,18 @@ func (c *converter) fitObject(n *schema.Node) {
 	if c.allRequired {
 		n.Required = keys(n)
 	}
+	if c.strict() && n.Properties == nil && !c.atRoot() { // a node would leave out what is empty
+		n.Annotations = append(n.Annotations, jsontree.Member{Key: "properties", Value: jsontree.NewObject()})
+	}
+	if c.allRequired && n.Properties == nil {
+		n.Annotations = append(n.Annotations, jsontree.Member{Key: "required", Value: jsontree.NewArray()})
+	}
 	if c.ordering && !slices.IsSorted(keys(n)) {
 		n.Annotations = append(n.Annotations, jsontree.Member{Key: "propertyOrdering", Value: jsontree.NewStrings(keys(n))})
 	}
 }
+
+func (c *converter) atRoot() bool { return c.root == nil && c.depth == 1 }
 
 func keys(n *schema.Node) []string {
 	names := make([]string, len(n.Properties))
@@ -51,8 +59,7 @@ func keys(n *schema.Node) []string {
 
 // close forbids undeclared properties. A root without any is a tool that takes no arguments.
 func (c *converter) close(n *schema.Node) {
-	isRoot := c.root == nil && c.depth == 1
-	if rest := n.AdditionalProperties; rest != nil && !rest.Never || rest == nil && n.Properties == nil && !isRoot {
+	if rest := n.AdditionalProperties; rest != nil && !rest.Never || rest == nil && n.Properties == nil && !c.atRoot() {
 		c.notStrict(n, "the object takes properties that it does not declare")
 	}
 	n.AdditionalProperties = &schema.Node{Never: true}

@@ -14,6 +14,7 @@ func (c *converter) isolateUnion(n *schema.Node) {
 		c.splitTypes(n)
 	case n.Properties != nil:
 		c.hoist(n)
+		dropIdleRules(n)
 	case n.HasOwnRules():
 		if n.AnyOf != nil && n.OneOf != nil {
 			n.AllOf, n.OneOf = append(n.AllOf, &schema.Node{OneOf: n.OneOf}), nil

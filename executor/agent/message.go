@@ -1,0 +1,90 @@
+package agent
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/toolbind/toolbind/executor/provider"
+)
+
+// Role says whose a [Message] is.
+type Role string
+
+// The roles.
+const (
+	UserRole      Role = "user"
+	AssistantRole Role = "assistant"
+	ToolRole      Role = "tool"
+)
+
+// Message is one turn of a conversation. encoding/json stores it without loss.
+type Message struct {
+	Role Role `json:"role"`
+	// Blocks is for the user and the assistant, and Results for tools.
+	Blocks  []Block           `json:"blocks,omitzero"`
+	Results []provider.Result `json:"results,omitzero"`
+}
+
+// Block is a text, a call, or something that only its vendor reads.
+type Block struct {
+	Text string         `json:"text,omitzero"`
+	Call *provider.Call `json:"call,omitzero"`
+	// Echo is what the vendor needs back, such as a thinking block or a thought signature. Leave it as it is.
+	Echo json.RawMessage `json:"echo,omitzero"`
+}
+
+// User makes a user's message.
+func User(text string) Message { return Message{Role: UserRole, Blocks: []Block{{Text: text}}} }
+
+// Text joins the message's texts.
+func (m Message) Text() string {
+	return strings.Join(provider.Map(m.Blocks, func(b Block) string { return b.Text }), "")
+}
+
+// Calls gives the message's tool calls.
+func (m Message) Calls() []provider.Call {
+	var calls []provider.Call
+	for _, b := range m.Blocks {
+		if b.Call != nil {
+			calls = append(calls, *b.Call)
+		}
+	}
+	return calls
+}
+
+// clone copies all that a middleware may assign to.
+func (m Message) clone() Message {
+	m.Blocks = provider.Map(m.Blocks, func(b Block) Block {
+		if b.Call != nil {
+			b.Call = new(*b.Call)
+		}
+		return b
+	})
+	m.Results = provider.Map(m.Results, func(r provider.Result) provider.Result {
+		r.Parts = slices.Clone(r.Parts)
+		return r
+	})
+	return m
+}
+
+// Request is what one turn asks of the model.
+type Request struct {
+	Turn         int // from 1
+	Instructions string
+	Messages     []Message
+	Tools        []provider.Definition
+	// MaxTokens, unless it is 0, replaces the limit in the adapter's own parameters.
+	MaxTokens int
+}
+
+// Response is the model's answer.
+type Response struct {
+	Message
+	// Truncated says that the model did not end by itself, as at the token limit.
+	Truncated bool
+	Usage     Usage
+}
+
+// Usage counts tokens.
+type Usage struct{ Input, Output int }

@@ -1,0 +1,101 @@
+// Package mcpserver serves tools, with their executor's hooks, to any MCP client.
+package mcpserver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/executor/provider"
+)
+
+// Config describes a server. Every field is optional.
+type Config struct {
+	// Name and Version are what clients show.
+	Name, Version string
+	// Rules are those of "mcp" unless they name others, such as the provider behind the client.
+	Rules provider.Rules
+	// Token is what an HTTP client must send as its bearer token. Any address but loopback needs one.
+	Token string
+}
+
+// Server is an MCP server for a set of tools.
+type Server struct {
+	// MCP is the SDK's server, for other transports, prompts and resources.
+	MCP *mcp.Server
+
+	token string
+}
+
+// New makes a server. A client's calls count as a model's: they cannot set hidden or bound parameters.
+func New(config Config, ex *executor.Executor, tools []*executor.Tool, opts ...executor.Option) (*Server, error) {
+	config.Rules.Name = cmp.Or(config.Rules.Name, "mcp")
+	wrapped, err := provider.Wrap(adapter{config.Rules}, ex, tools, opts...)
+	if err != nil {
+		return nil, err
+	}
+	server := mcp.NewServer(
+		&mcp.Implementation{Name: cmp.Or(config.Name, "toolbind"), Version: cmp.Or(config.Version, "0.0.0")},
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
+	)
+	for _, t := range wrapped {
+		server.AddTool(t.definition, t.handler)
+	}
+	return &Server{server, config.Token}, nil
+}
+
+// ServeStdio serves the client on standard input and output, until it leaves or ctx ends.
+// Nothing else in the program may write to standard output.
+func (s *Server) ServeStdio(ctx context.Context) error {
+	if err := s.MCP.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+type adapter struct{ rules provider.Rules }
+
+type tool struct {
+	definition *mcp.Tool
+	handler    mcp.ToolHandler
+}
+
+func (a adapter) Rules() provider.Rules { return a.rules }
+
+// WrapTool declares no output schema: clients refuse a result that breaks it, and real results do.
+func (adapter) WrapTool(d provider.Definition, execute provider.Execute) (tool, error) {
+	definition := &mcp.Tool{Name: d.Name, Description: d.Description, InputSchema: d.Schema, Annotations: &mcp.ToolAnnotations{
+		ReadOnlyHint:    d.Tool.ReadOnly(),
+		DestructiveHint: new(d.Tool.Destructive()),
+		IdempotentHint:  slices.Contains(d.Tool.Spec.Tags, "idempotentHint"),
+	}}
+	return tool{definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		result, err := execute(ctx, provider.Call{Arguments: string(request.Params.Arguments)})
+		if err != nil {
+			return nil, err
+		}
+		answer := &mcp.CallToolResult{Content: provider.Map(result.Parts, content), IsError: result.Failed}
+		if !result.Failed && bytes.HasPrefix(result.Output.JSON(), []byte("{")) { // older clients take only an object
+			answer.StructuredContent = result.Output.JSON()
+		}
+		return answer, nil
+	}}, nil
+}
+
+func content(p executor.Part) mcp.Content {
+	switch {
+	case p.Kind == executor.ImagePart && p.Data != nil:
+		return &mcp.ImageContent{Data: p.Data, MIMEType: p.MediaType}
+	case p.Kind == executor.AudioPart && p.Data != nil:
+		return &mcp.AudioContent{Data: p.Data, MIMEType: p.MediaType}
+	case p.Kind == executor.TextPart || p.URI == "":
+		return &mcp.TextContent{Text: p.String()}
+	case p.Text == "" && p.Data == nil:
+		return &mcp.ResourceLink{URI: p.URI, Name: cmp.Or(p.Name, p.URI), MIMEType: p.MediaType}
+	}
+	return &mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: p.URI, MIMEType: p.MediaType, Text: p.Text, Blob: p.Data}}
+}
