@@ -15,8 +15,10 @@ import (
 type Server struct {
 	// Command is a program and its arguments. No shell reads them.
 	Command []string
-	// Env and Dir are as in exec.Cmd: if Env is nil, the server gets this process's environment.
+	// Env adds NAME=value settings to what the server inherits: this process's
+	// environment, less the variables that look like credentials.
 	Env []string
+	// Dir is where the command runs, if not here.
 	Dir string
 	// Stderr, if set, gets what the server logs.
 	Stderr io.Writer

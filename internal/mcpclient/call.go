@@ -56,20 +56,21 @@ func (c *Client) execute(ctx context.Context, call *executor.Call) (*executor.Re
 	return answer.result(s.peer)
 }
 
-// unlessFinal spares the SDK a second decoding of every result but those that ask it for another round.
+// unlessFinal spares the SDK a second decoding of every result but those that only ask for another round.
 func unlessFinal(result []byte) []byte {
 	var a answer
-	if bytes.Contains(result, []byte(inputRequired)) && remote.Decode(result, &a) == nil && a.Type == inputRequired {
+	if bytes.Contains(result, []byte(inputRequired)) && remote.Decode(result, &a) == nil && a.Type == inputRequired && len(a.Questions) == 0 {
 		return result
 	}
 	return []byte("{}")
 }
 
 type answer struct {
-	Type       string         `json:"resultType"`
-	Content    []content      `json:"content"`
-	Structured jsontext.Value `json:"structuredContent"`
-	IsError    bool           `json:"isError"`
+	Type       string                    `json:"resultType"`
+	Content    []content                 `json:"content"`
+	Structured jsontext.Value            `json:"structuredContent"`
+	Questions  map[string]jsontext.Value `json:"inputRequests"`
+	IsError    bool                      `json:"isError"`
 }
 
 // content is a block of any type, or the resource inside one.

@@ -66,11 +66,9 @@ func New(server Server) (*Client, error) {
 	case len(server.Header) > 0:
 		err = errors.New("headers go with a URL; a command takes credentials from its environment")
 	default:
-		env := server.Env
-		if env == nil {
-			env = os.Environ()
-		}
-		c.credentials = secret.Set{}.With(secret.InSettings(slices.Concat(env, server.Command))...)
+		inherited := slices.DeleteFunc(os.Environ(), func(setting string) bool { return secret.InSettings([]string{setting}) != nil })
+		c.server.Env = append(inherited, server.Env...)
+		c.credentials = secret.Set{}.With(secret.InSettings(slices.Concat(server.Env, server.Command))...)
 		c.peer = remote.Peer{Name: "the MCP server " + filepath.Base(server.Command[0]), Secrets: c.credentials}
 	}
 	if err != nil {
@@ -149,17 +147,27 @@ func (c *Client) claim(auth executor.Auth) (*session, error) {
 	}
 	s := c.sessions[key]
 	if s == nil || s.retired.Err() != nil {
-		maps.DeleteFunc(c.sessions, func(_ string, s *session) bool { return s.retired.Err() != nil })
 		if len(c.sessions) >= mostSessions {
-			slices.MinFunc(slices.Collect(maps.Values(c.sessions)), func(a, b *session) int { return a.used.Compare(b.used) }).retire()
+			oldest := slices.MinFunc(slices.Collect(maps.Values(c.sessions)), func(a, b *session) int { return a.used.Compare(b.used) })
+			oldest.retire()
+			delete(c.sessions, oldest.key)
 		}
-		s = newSession(c, executor.Auth{Headers: maps.Clone(auth.Headers), Query: maps.Clone(auth.Query)})
+		s = newSession(c, key, executor.Auth{Headers: maps.Clone(auth.Headers), Query: maps.Clone(auth.Query)})
 		c.sessions[key] = s
 		c.running.Go(s.run)
 	}
 	s.used = time.Now()
 	s.users.Add(1)
 	return s, nil
+}
+
+// drop forgets a retired session. After it, no claim can add a user to it.
+func (c *Client) drop(s *session) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.sessions[s.key] == s {
+		delete(c.sessions, s.key)
+	}
 }
 
 // Close cancels the requests that are under way, ends every session, and waits for a child process to go.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolbind/toolbind/executor"
 	"github.com/toolbind/toolbind/internal/remote"
@@ -16,6 +17,9 @@ var errSessionLost = errors.New("the server no longer knows the session")
 
 // explain turns the SDK's error into one that says whether the request ran.
 func (s *session) explain(ctx context.Context, x *exchange, err error, hasEffect bool) *executor.Error {
+	if s.tap.broken.Err() != nil || errors.Is(err, mcp.ErrConnectionClosed) {
+		s.retire() // before the caller learns of it, so that its next request reconnects
+	}
 	seen := x.snapshot()
 	switch {
 	case seen.status != 0:
@@ -26,7 +30,6 @@ func (s *session) explain(ctx context.Context, x *exchange, err error, hasEffect
 		err = seen.fault
 	case s.child != nil && ctx.Err() == nil:
 		if ended := s.child.ending(s.peer); ended != nil {
-			s.retire()
 			err = ended
 		}
 	}

@@ -32,12 +32,16 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err == nil {
 		body, err = bound(resp, x)
 	}
+	refused := err == nil && !remote.Succeeded(resp.StatusCode) && req.Method == http.MethodPost
 	x.note(func(f *facts) {
 		f.mayHaveLeft, f.fault = f.mayHaveLeft || mayHaveLeft(), err
-		if f.status = 0; err == nil && !remote.Succeeded(resp.StatusCode) && req.Method == http.MethodPost {
+		if f.status = 0; refused {
 			f.status, f.body, f.inSession = resp.StatusCode, body, req.Header.Get("Mcp-Session-Id") != ""
 		}
 	})
+	if refused && !x.handshake { // at a status, the SDK would end every call of the session; at an error, only this one
+		err = errors.New(resp.Status)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +78,7 @@ func bound(resp *http.Response, x *exchange) ([]byte, error) {
 		return nil, nil
 	}
 	body, err := remote.ReadBody(resp)
-	if err == nil && resp.StatusCode == http.StatusOK && x.reduce != nil && !jx.Valid(body) {
+	if err == nil && resp.StatusCode == http.StatusOK && (x.reduce != nil || x.handshake) && !jx.Valid(body) {
 		_, err = remote.Tree(body)
 	}
 	resp.Body = io.NopCloser(bytes.NewReader(body))

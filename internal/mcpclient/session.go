@@ -21,6 +21,7 @@ const lastWithHandshake = "2025-11-25"
 // session is one connection, from its start to its end.
 type session struct {
 	client *Client
+	key    string
 	auth   executor.Auth
 	peer   remote.Peer
 	used   time.Time // under the client's lock
@@ -40,8 +41,8 @@ type session struct {
 	users   sync.WaitGroup
 }
 
-func newSession(c *Client, auth executor.Auth) *session {
-	s := &session{client: c, auth: auth, peer: c.peer.WithAuth(auth), ready: make(chan struct{})}
+func newSession(c *Client, key string, auth executor.Auth) *session {
+	s := &session{client: c, key: key, auth: auth, peer: c.peer.WithAuth(auth), ready: make(chan struct{})}
 	s.retired, s.retire = context.WithCancel(c.life)
 	return s
 }
@@ -53,8 +54,7 @@ func (s *session) run() {
 	}
 	close(s.ready)
 	<-s.retired.Done()
-	s.client.mu.Lock()   // a claim that saw the session alive has counted itself after this
-	s.client.mu.Unlock() //nolint:staticcheck,gocritic // the lock is only a barrier
+	s.client.drop(s)
 	s.users.Wait()
 	if s.sdk != nil {
 		_ = s.tap.Close() // first, since the SDK would wait for what a stalled server owes
@@ -69,7 +69,7 @@ func (s *session) connect() *executor.Error {
 	server := s.client.server
 	ctx, cancel := remote.Limit(s.client.life, server.Timeout)
 	defer cancel()
-	x := new(exchange)
+	x := &exchange{handshake: true}
 	var err error
 	if s.client.url != nil {
 		client := *s.client.http

@@ -14,6 +14,9 @@ type exchange struct {
 	// rewrite may change the parameters. reduce gives what the SDK is to see of the result. Both may be nil.
 	rewrite, reduce func([]byte) []byte
 
+	// handshake says that the SDK must see a refusal itself, to try another revision.
+	handshake bool
+
 	id jsonrpc.ID // under the tap's lock
 
 	mu sync.Mutex

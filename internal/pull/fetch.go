@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,6 +56,8 @@ func fetch(ctx context.Context, source config.Source, opts Options) (*remote.Cat
 		return client.Catalog(ctx, source.Composio, composioapi.CatalogOptions{Version: source.Version, PageSize: opts.PageSize, Progress: opts.Progress})
 	}
 	server := mcpclient.Server{Command: source.Command, Dir: opts.Dir, Header: http.Header{}, Timeout: opts.Timeout}
+	// A command gets what a shell would give it, but for the one credential that is meant for toolbind.
+	server.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "COMPOSIO_API_KEY=") })
 	var err error
 	if server.URL, err = expand(source.URL); err != nil {
 		return nil, fmt.Errorf("the URL: %w", err)

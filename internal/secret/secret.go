@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/toolbind/toolbind/internal/jsontree"
@@ -20,7 +21,7 @@ type Set []string
 
 // With gives the set with further values. Of "Bearer abc" it also takes the token alone.
 func (s Set) With(values ...string) Set {
-	const shortest = 4
+	const shortest = 6 // so that true and false are none
 	s = slices.Clone(s)
 	for _, value := range values {
 		_, token, _ := strings.Cut(value, " ")
@@ -64,10 +65,11 @@ func Named(name string) bool {
 
 var endings = []string{"key", "token", "secret", "password", "passwd", "credential", "credentials", "auth", "authorization", "cookie"}
 
+var urlPassword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/:@\s]*:([^/@\s]+)@`) })
+
 // InSettings gives the credentials in an environment or a command line:
 // NAME=value, --name value, and the password of a URL.
 func InSettings(settings []string) []string {
-	password := regexp.MustCompile(`://[^/:@\s]*:([^/@\s]+)@`)
 	var values []string
 	for i, setting := range settings {
 		if end := strings.IndexAny(setting, "=:"); end >= 0 && Named(setting[:end]) {
@@ -75,7 +77,7 @@ func InSettings(settings []string) []string {
 		} else if end < 0 && strings.HasPrefix(setting, "-") && Named(setting) && i+1 < len(settings) {
 			values = append(values, settings[i+1])
 		}
-		if m := password.FindStringSubmatch(setting); m != nil {
+		if m := urlPassword().FindStringSubmatch(setting); m != nil {
 			values = append(values, m[1])
 		}
 	}
