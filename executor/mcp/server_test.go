@@ -1,0 +1,118 @@
+package mcp_test
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.uber.org/goleak"
+)
+
+// The test binary is also the child server: "serve MANNER LOG".
+func TestMain(m *testing.M) {
+	if len(os.Args) == 4 && os.Args[1] == "serve" {
+		serve(os.Args[2], os.Args[3])
+		return
+	}
+	goleak.VerifyTestMain(m)
+}
+
+const tools = `{"tools":[{"name":"echo","inputSchema":{"type":"object","properties":{"z":{"type":"integer","maximum":9007199254740993},"a":{}}}}]}`
+
+var results = map[string]string{
+	"text":  `{"content":[{"type":"text","text":"one"},{"type":"text","text":"two"}],"structuredContent":null}`,
+	"fail":  `{"isError":true,"content":[{"type":"text","text":"no such file; tried ` + token + `"}]}`,
+	"ask":   `{"resultType":"input_required","inputRequests":{"q":{"method":"elicitation/create","params":{"message":"?","requestedSchema":{"type":"object"}}}}}`,
+	"array": `{"content":[],"structuredContent":[1,2]}`,
+	"media": `{"content":[{"type":"image","mimeType":"image/png","data":"AQI="},{"type":"audio","mimeType":"audio/wav","data":"AQI"},
+		{"type":"resource","resource":{"uri":"demo://a","text":"inside"}},{"type":"resource","resource":{"uri":"demo://b","blob":"Aw=="}},
+		{"type":"resource_link","uri":"demo://c","name":"c"},{"type":"image","data":"!"},{"type":"hologram"}]}`,
+}
+
+// serve is a server written by hand, so that it can misbehave. It notes each event in the log.
+func serve(manner, logFile string) {
+	log, _ := os.OpenFile(logFile, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
+	fmt.Fprintln(log, "start", os.Getpid())
+	switch manner {
+	case "crash":
+		fmt.Fprintln(os.Stderr, "cannot sign in with", os.Getenv("DEMO_TOKEN"))
+		os.Exit(3)
+	case "stubborn":
+		signal.Ignore(syscall.SIGTERM)
+		defer time.Sleep(time.Hour)
+	case "launcher":
+		inner := exec.Command(os.Args[0], "serve", "stubborn", logFile)
+		inner.Stdin, inner.Stdout = os.Stdin, os.Stdout
+		_ = inner.Run()
+		return
+	case "silent":
+		time.Sleep(time.Hour)
+	}
+	fmt.Println("Server is ready.\n" + `{"level":"info"}`)
+	lines := bufio.NewScanner(os.Stdin)
+	for lines.Buffer(nil, 32<<20); lines.Scan(); {
+		var req struct {
+			ID     json.RawMessage
+			Method string
+			Params struct {
+				Name      string
+				Arguments json.RawMessage
+			}
+		}
+		_ = json.Unmarshal(lines.Bytes(), &req)
+		event := strings.TrimSpace(req.Method + " " + req.Params.Name)
+		fmt.Fprintln(log, event)
+		reply := func(member, value string) {
+			fmt.Printf(`{"jsonrpc":"2.0","id":%s,%q:%s}`+"\n", req.ID, member, strings.ReplaceAll(value, "\n", ""))
+		}
+		switch {
+		case req.ID == nil, event == "tools/call stall":
+		case event == "initialize" && manner != "modern":
+			reply("result", `{"protocolVersion":"2024-11-05","capabilities":{"tools":{}},"serverInfo":{"name":"demo","version":"1.2"}}`)
+		case event == "server/discover" && manner == "modern":
+			reply("result", `{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`)
+		case event == "tools/list":
+			reply("result", tools)
+		case event == "tools/call echo":
+			reply("result", `{"content":[],"structuredContent":`+string(req.Params.Arguments)+`}`)
+		case event == "tools/call env":
+			reply("result", fmt.Sprintf(`{"structuredContent":[%q,%q,%q]}`, os.Getenv("DEMO_REGION"), os.Getenv("OTHER_API_KEY"), os.Getenv("DEMO_TOKEN")))
+		case event == "tools/call deaf":
+			reply("result", `{"content":[]}`)
+			time.Sleep(time.Hour)
+		case event == "tools/call flood":
+			for filler := strings.Repeat("x", 1<<20); ; {
+				fmt.Print(filler)
+			}
+		case results[req.Params.Name] != "":
+			reply("result", results[req.Params.Name])
+		default:
+			reply("error", `{"code":-32602,"message":"not known"}`)
+		}
+	}
+	fmt.Fprintln(log, "end")
+}
+
+// httpServer gives the official SDK's server. seen is told of each call before it is answered.
+func httpServer(opts *sdk.StreamableHTTPOptions, seen func(context.Context, *sdk.CallToolRequest)) http.Handler {
+	server := sdk.NewServer(&sdk.Implementation{Name: "demo", Version: "1.2"}, &sdk.ServerOptions{PageSize: 1})
+	for name, schema := range map[string]string{"echo": `{"type":"object"}`, "stall": `{"type":"object"}`, "routed": routedSchema} {
+		server.AddTool(&sdk.Tool{Name: name, InputSchema: json.RawMessage(schema)}, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			seen(ctx, req)
+			return &sdk.CallToolResult{StructuredContent: req.Params.Arguments}, nil
+		})
+	}
+	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, opts)
+}
+
+const routedSchema = `{"type":"object","properties":{"region":{"type":"string","x-mcp-header":"Region"}}}`

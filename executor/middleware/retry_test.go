@@ -1,0 +1,44 @@
+package middleware_test
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/executor/middleware"
+)
+
+func TestRetryRepeatsOnlyWhatIsOptedInAndMayPass(t *testing.T) {
+	for _, c := range []struct {
+		slug       string
+		code       executor.Code
+		failures   int
+		executions int
+	}{
+		{"safe", executor.OutcomeUnknown, 2, 3},
+		{"safe", executor.Unavailable, 9, 3},
+		{"safe", executor.ToolFailed, 1, 1},
+		{"safe", executor.Unauthorized, 1, 1},
+		{"other", executor.OutcomeUnknown, 1, 1},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			executions, hooks, begin := 0, 0, time.Now()
+			ex := executor.New(executor.BackendFunc(func(context.Context, *executor.Call) (*executor.Result, error) {
+				if executions++; executions <= c.failures {
+					return nil, executor.Errorf(c.code, "no")
+				}
+				return nil, nil
+			}), middleware.Retry(executor.Matching("safe"), middleware.RetryOptions{}),
+				executor.Before(func(context.Context, *executor.Call) error { hooks++; return nil }))
+			_, err := ex.Execute(t.Context(), &executor.Tool{Spec: executor.Spec{Slug: c.slug, ReadOnly: true}}, []byte(`{}`))
+			assert.Equal(t, c.executions, executions)
+			assert.Equal(t, c.executions > c.failures, err == nil)
+			assert.Equal(t, 1, hooks)
+			assert.Equal(t, executions == 3, time.Since(begin) > time.Second)
+		})
+	}
+}

@@ -1,0 +1,5 @@
+version: 1
+out: generated
+toolkits:
+  mail:
+    schema: mail.json
