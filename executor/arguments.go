@@ -18,7 +18,7 @@ func (c *Call) accept(in any) error {
 		if err := c.flush(); err != nil {
 			return err
 		}
-		c.original = c.args
+		c.original, c.input = c.args, nil // hooks must not reach the caller's memory
 	}
 	return c.validate()
 }
@@ -87,14 +87,15 @@ func (c *Call) flush() error {
 		return nil
 	}
 	contract := c.prepared.input
-	args, err := contract.encode(c.input)
+	args, same, err := contract.encode(c.input)
 	if c.checked = err == nil && c.view == nil; err != nil {
 		if args, err = contract.codec.EncodeUnchecked(c.input); err != nil {
 			return err
 		}
 	}
-	// The struct may share memory with the caller or a hook, so those who come later get their own.
-	c.args, c.input, c.edited = args, nil, false
+	if c.args, c.edited = args, false; !same {
+		c.input = nil
+	}
 	return nil
 }
 

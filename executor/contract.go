@@ -45,12 +45,11 @@ func (c *contract) check(args []byte) error {
 	return c.withRare(args, c.codec.Check(args, codec.Exact))
 }
 
-func (c *contract) encode(in any) ([]byte, error) {
-	args, err := c.codec.Encode(in)
-	if err != nil {
-		return nil, err
+func (c *contract) encode(in any) (args []byte, same bool, err error) {
+	if args, same, err = c.codec.Encode(in); err != nil {
+		return nil, false, err
 	}
-	return args, c.withRare(args, nil)
+	return args, same, c.withRare(args, nil)
 }
 
 // withRare adds the library's faults to the codec's, so that a model learns of all in one turn.

@@ -120,6 +120,7 @@ func (c *Call) approve(ctx context.Context) error {
 	if c.settings.approvers == nil {
 		return Errorf(Misconfigured, "the call needs approval, and there is no approver; add executor.WithApprover")
 	}
+	c.input = nil // a hook may still hold it; from here on only the approved bytes count
 	for _, approve := range c.settings.approvers {
 		if err := approve(ctx, c); err != nil {
 			failure := classify(err, Denied)

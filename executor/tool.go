@@ -92,7 +92,7 @@ func (t *Tool) Encode(in any) ([]byte, error) {
 	if err != nil {
 		return nil, t.failure(err)
 	}
-	args, err := p.input.encode(in)
+	args, _, err := p.input.encode(in)
 	if err != nil {
 		return nil, t.failure(err)
 	}

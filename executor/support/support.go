@@ -1,5 +1,7 @@
 // Package support is for generated code alone. It may change with any release,
 // and programs must not use it.
+//
+// Its functions are not inlined, since a large toolkit would compile each a thousand times.
 package support
 
 import (
@@ -21,12 +23,18 @@ const (
 type Kept = codec.Kept
 
 // Marshal encodes a pointer to a generated struct.
+//
+//go:noinline
 func Marshal(v any) ([]byte, error) { return codec.Marshal(v) }
 
 // Unmarshal decodes into a pointer to a generated struct.
+//
+//go:noinline
 func Unmarshal(data []byte, v any) error { return codec.Unmarshal(data, v) }
 
 // Call makes a typed call. Out is a pointer type, so all tools share one compiled body.
+//
+//go:noinline
 func Call[Out any](ctx context.Context, ex *executor.Executor, tool *executor.Tool, in any, opts []executor.Option) (Out, error) {
 	out, err := ex.Invoke(ctx, tool, in, opts...)
 	typed, _ := out.(Out)

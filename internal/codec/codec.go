@@ -90,16 +90,17 @@ func (c *Codec) read(p *plan, data []byte, at unsafe.Pointer, mode Mode) error {
 
 var errTooLarge = Faults{{Message: fmt.Sprintf("the arguments are larger than the argument size limit of %d MiB", limits.ArgumentBytes>>20), unreadable: true}}
 
-// Encode validates and encodes v, a pointer to the codec's type. An error is a Faults.
-func (c *Codec) Encode(v any) ([]byte, error) {
-	data, suspect, err := encode(c.root, reflect.ValueOf(v).UnsafePointer(), false)
-	if err == nil && (suspect || len(data) > limits.ArgumentBytes) {
+// Encode validates and encodes v, a pointer to the codec's type. same reports
+// that decoding the data would give a value equal to v. An error is a Faults.
+func (c *Codec) Encode(v any) (data []byte, same bool, err error) {
+	data, state, err := encode(c.root, reflect.ValueOf(v).UnsafePointer(), false)
+	if err == nil && (state.suspect || len(data) > limits.ArgumentBytes) {
 		err = c.Check(data, Exact) // the decoder words the faults
 	}
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	return data, nil
+	return data, !state.reshaped, nil
 }
 
 // EncodeUnchecked encodes v without asking the schema.

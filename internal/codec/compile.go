@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"math"
 	"reflect"
 	"slices"
 
@@ -99,6 +100,7 @@ func (c *compiler) build(key planKey) *plan {
 		c.arrayRules(p)
 		c.objectRules(p)
 		p.encodeFirst = p.encodeFirst || p.whole || n.Enum != nil && p.form > formBool
+		p.freeText = p.form == formString && p.types&schema.String != 0 && !p.limited && !p.whole
 	}
 	return p
 }
@@ -115,7 +117,27 @@ func (c *compiler) scalarRules(p *plan) {
 	for _, v := range n.Enum {
 		p.enum[enumKey(v)] = true
 		p.whole = p.whole || v.Kind == jsontree.Array || v.Kind == jsontree.Object
+		if v.Kind == jsontree.String && len(n.Enum) <= 16 && !n.HasStringRules() {
+			p.listed = append(p.listed, v.Text)
+		}
 	}
+	p.least, p.most = safeIntegers(n)
+}
+
+// safeIntegers gives a range of integers that all pass n. It may be narrower than what n allows, or empty.
+func safeIntegers(n *schema.Node) (least, most int64) {
+	least, most = math.MinInt64, math.MaxInt64
+	plain := n.Enum == nil && n.MultipleOf == nil && n.ExclusiveMinimum == nil && n.ExclusiveMaximum == nil
+	if plain && n.Minimum != nil {
+		least, plain = n.Minimum.Int64()
+	}
+	if plain && n.Maximum != nil {
+		most, plain = n.Maximum.Int64()
+	}
+	if !plain {
+		return 1, 0
+	}
+	return least, most
 }
 
 // enumKey sets other values apart from strings by a byte that no valid string holds.

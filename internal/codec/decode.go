@@ -30,9 +30,9 @@ type decoder struct {
 	settings
 	memory
 	trials
-	depth  int
-	item   string // scratch for one item of a list
-	faults Faults
+	depth    int
+	faults   Faults
+	anyValue any // scratch for one value of a map
 }
 
 var (
@@ -51,7 +51,8 @@ func decode(p *plan, data []byte, at unsafe.Pointer, s settings) error {
 	}
 	d := decoders.Get().(*decoder)
 	d.jx.ResetBytes(data)
-	d.settings, d.inputSize = s, len(data)
+	d.start(len(data))
+	d.settings, d.depth = s, 0
 	d.quiet = s.quiet || s.lenient
 	var err error
 	if s.lenient {
@@ -63,7 +64,9 @@ func decode(p *plan, data []byte, at unsafe.Pointer, s settings) error {
 		err = errSyntax
 	}
 	faults := d.faults
-	*d = decoder{}
+	d.jx.ResetBytes(nil)
+	d.finish()
+	d.faults = nil
 	decoders.Put(d)
 
 	switch {

@@ -14,22 +14,10 @@ func (d *decoder) array(p *plan, at unsafe.Pointer) error {
 	if err != nil {
 		return err
 	}
-	// A short list of strings gathers here, and then takes its exact size from the shared block.
-	var few [8]string
-	gathered := at != nil && p.form == formList && p.rest.form == formString && p.items == nil
 	count := 0
 	for ; items.Next(); count++ {
 		before := len(d.faults)
-		if gathered && count == len(few) {
-			*(*[]string)(at), gathered = append(make([]string, 0, 2*count), few[:]...), false
-		}
-		if gathered {
-			d.item = ""
-			err = d.value(p.rest, unsafe.Pointer(&d.item))
-			few[count] = d.item
-		} else {
-			err = d.element(p, at, count)
-		}
+		err = d.element(p, at, count)
 		if len(d.faults) > before {
 			d.faults[before:].under(Step{Index: count, IsIndex: true})
 		}
@@ -41,11 +29,8 @@ func (d *decoder) array(p *plan, at unsafe.Pointer) error {
 		return items.Err()
 	}
 	d.depth--
-	switch {
-	case count == 0 && at != nil && p.form == formList:
+	if count == 0 && at != nil && p.form == formList {
 		(*slice)(at).data = unsafe.Pointer(&emptyArray) // [] is not "unset"
-	case gathered:
-		*(*[]string)(at) = append(d.takeStrings(count)[:0], few[:count]...)
 	}
 	return d.arrayEnd(p, count)
 }
@@ -64,7 +49,7 @@ func (d *decoder) element(p *plan, at unsafe.Pointer, i int) error {
 	if at == nil || p.extras.typ == nil {
 		return d.value(item, nil)
 	}
-	target := push(p.extras.in(at), p.extras.typ, item.size)
+	target := d.push(p.extras.in(at), p.extras.typ, item)
 	if d.lenient && item.isOutput() { // one odd item does not cost the whole list
 		return d.keeping(item, target)
 	}

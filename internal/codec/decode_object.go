@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/go-faster/jx"
+
 	"github.com/toolbind/toolbind/internal/limits"
 	"github.com/toolbind/toolbind/internal/suggest"
 )
@@ -73,12 +75,17 @@ func (d *decoder) object(p *plan, at unsafe.Pointer) error {
 	var seen keys
 	for ; members.Next(); seen.count++ {
 		key, before := view(members.Key()), len(d.faults)
-		if i := p.find(key); i < 0 {
+		switch i := p.find(key); {
+		case i < 0:
 			err = d.undeclared(p, at, key, &seen)
-		} else if f, isNew := &p.fields[i], seen.add(i); isNew && f.direct && !d.lenient {
-			err = d.value(f.plan, offset(at, f.offset))
-		} else {
-			err = d.field(p, at, i, isNew)
+		case i >= 64 || seen.first&(1<<i) != 0 || !p.fields[i].direct || d.lenient:
+			err = d.field(p, at, i, seen.add(i))
+		case p.fields[i].plan.freeText && at != nil && d.jx.Next() == jx.String: // half of all arguments
+			seen.first |= 1 << i
+			*(*string)(unsafe.Add(at, p.fields[i].offset)), err = d.text()
+		default:
+			seen.first |= 1 << i
+			err = d.value(p.fields[i].plan, offset(at, p.fields[i].offset))
 		}
 		if len(d.faults) > before {
 			d.faults[before:].under(Step{Key: key})
@@ -172,17 +179,21 @@ func (d *decoder) extra(p *plan, at unsafe.Pointer, key string, value *plan) err
 	if at == nil || p.extras.typ == nil {
 		return d.value(value, nil)
 	}
-	v := reflect.New(value.typ)
-	if err := d.value(value, v.UnsafePointer()); err != nil {
-		return err
-	}
 	if p.extras.typ == anyMapType {
 		m := (*map[string]any)(p.extras.in(at))
 		if *m == nil {
 			*m = map[string]any{}
 		}
-		(*m)[strings.Clone(key)] = *(*any)(v.UnsafePointer())
-		return nil
+		err := d.value(value, unsafe.Pointer(&d.anyValue))
+		if err == nil {
+			(*m)[strings.Clone(key)] = d.anyValue
+		}
+		d.anyValue = nil
+		return err
+	}
+	v := reflect.New(value.typ)
+	if err := d.value(value, v.UnsafePointer()); err != nil {
+		return err
 	}
 	m := reflect.NewAt(p.extras.typ, p.extras.in(at)).Elem()
 	if m.IsNil() {

@@ -16,7 +16,8 @@ func (d *decoder) opaque(p *plan, at unsafe.Pointer, kind jx.Type) error {
 	if p.form == formRaw {
 		return d.raw(p.check, at)
 	}
-	if p.node != anyValue || p.form != formUnion && !d.lenient {
+	// Where any value is allowed, a container is still held to the limits, and to no repeated keys.
+	if p.node != anyValue || p.form != formUnion && !d.lenient && kind != jx.String {
 		start, before := d.jx, len(d.faults)
 		if err := d.value(p.check, nil); err != nil || len(d.faults) > before {
 			return err

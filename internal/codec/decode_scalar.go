@@ -65,7 +65,7 @@ func (d *decoder) number(p *plan, at unsafe.Pointer) error {
 			return d.fail(func() string { return p.wrongType(p.types&p.kinds(), schema.Fraction) })
 		}
 	}
-	if p.limited {
+	if p.limited && (!small || i < p.least || i > p.most) {
 		if err := d.breached(p, p.numberBreach(view(raw))); err != nil || len(d.faults) > before {
 			return err
 		}

@@ -19,10 +19,18 @@ import (
 // is broken; the decoder, run on the output, says which. Its own errors are for
 // values that JSON cannot hold.
 type encoder struct {
-	out      []byte
-	suspect  bool
+	out []byte
+	// block is where small results are cut from, to save an allocation for each.
+	block []byte
+	encoding
+}
+
+// encoding is the state of one value's encoding.
+type encoding struct {
 	withhold bool // leave out what did not fit its field
 	isOutput bool
+	suspect  bool
+	reshaped bool // decoding the output would not give the same Go value
 	depth    int
 }
 
@@ -30,19 +38,32 @@ var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 const largestPooledBuffer = 1 << 20
 
-func encode(p *plan, at unsafe.Pointer, withhold bool) (data []byte, suspect bool, err error) {
+func encode(p *plan, at unsafe.Pointer, withhold bool) ([]byte, encoding, error) {
 	e := encoders.Get().(*encoder)
-	*e = encoder{out: e.out[:0], withhold: withhold, isOutput: p.isOutput()}
+	e.out, e.encoding = e.out[:0], encoding{withhold: withhold, isOutput: p.isOutput()}
 	faults := e.value(p, at)
-	data, suspect = e.out, e.suspect
+	data, state := e.out, e.encoding
 	if cap(data) <= largestPooledBuffer {
-		data = bytes.Clone(data)
+		data = e.copyOut()
 		encoders.Put(e)
 	}
 	if faults != nil {
-		return nil, false, faults
+		return nil, state, faults
 	}
-	return data, suspect, nil
+	return data, state, nil
+}
+
+func (e *encoder) copyOut() []byte {
+	n := len(e.out)
+	if n > smallInput {
+		return bytes.Clone(e.out)
+	}
+	if len(e.block) < n {
+		e.block = make([]byte, byteBlock)
+	}
+	data := e.block[:n:n]
+	e.block = e.block[copy(data, e.out):]
+	return data
 }
 
 func cannot(message string) Faults { return Faults{{Message: message}} }
@@ -64,8 +85,9 @@ func (e *encoder) value(p *plan, at unsafe.Pointer) Faults {
 		e.note(p.types&schema.String == 0 || p.limited && p.stringBreach(s) != 0)
 		return e.string(s)
 	case formInt:
-		e.out = strconv.AppendInt(e.out, *(*int64)(at), 10)
-		e.note(p.types&schema.Integer == 0 || p.limited && p.numberBreach(view(e.out[start:])) != 0)
+		i := *(*int64)(at)
+		e.out = strconv.AppendInt(e.out, i, 10)
+		e.note(p.types&schema.Integer == 0 || (i < p.least || i > p.most) && p.numberBreach(view(e.out[start:])) != 0)
 	case formFloat:
 		f := *(*float64)(at)
 		if math.IsNaN(f) || math.IsInf(f, 0) {
@@ -127,16 +149,16 @@ func (e *encoder) raw(p *plan, text []byte) Faults {
 }
 
 func (e *encoder) custom(p *plan, at unsafe.Pointer) Faults {
-	v := reflect.NewAt(p.typ, at).Interface()
 	if p.form == formAny {
 		if s, ok := (*(*any)(at)).(string); ok {
 			return e.string(s)
 		}
 	}
+	e.reshaped = true
 	var text bytes.Buffer
 	enc := json.NewEncoder(&text)
 	enc.SetEscapeHTML(false)
-	if err := enc.Encode(v); err != nil { // its text may quote the value
+	if err := enc.Encode(reflect.NewAt(p.typ, at).Interface()); err != nil { // its text may quote the value
 		return cannot("holds a Go value that encoding/json cannot write")
 	}
 	return e.raw(p, bytes.TrimSpace(text.Bytes()))
@@ -147,7 +169,11 @@ func (e *encoder) container(p *plan, at unsafe.Pointer) (faults Faults) {
 		return cannot(errTooDeep.Error())
 	}
 	e.note(e.depth > limits.ArgumentDepth)
-	switch whole := p.keptWhole(at); {
+	var whole []byte
+	if e.isOutput {
+		whole = p.keptWhole(at)
+	}
+	switch {
 	case whole != nil && e.withhold:
 		e.out = append(e.out, "null"...)
 	case whole != nil:

@@ -22,15 +22,23 @@ func (e *encoder) object(p *plan, at unsafe.Pointer) Faults {
 		if misfits != nil && e.restore(f, i, value, misfits) {
 			continue
 		}
-		if f.plan.form > formBool && !f.nullable && f.plan.isNil(value) && (f.optional || !e.isOutput) {
+		plan := f.plan
+		if plan.form == formPointer && *(*unsafe.Pointer)(value) != nil {
+			plan, value = plan.elem, *(*unsafe.Pointer)(value)
+		} else if plan.form > formBool && !f.nullable && plan.isNil(value) && (f.optional || !e.isOutput) {
 			e.note(f.required)
 			continue
-		}
-		if len(f.is) == 1 && f.plan.form == formString && *(*string)(value) == "" {
-			value = unsafe.Pointer(&f.is[0]) // the branch implies its mark
+		} else if len(f.is) == 1 && plan.form == formString && *(*string)(value) == "" {
+			value, e.reshaped = unsafe.Pointer(&f.is[0]), true // the branch implies its mark
 		}
 		e.out = append(e.out, f.prefix...)
-		if faults := e.value(f.plan, value); faults != nil {
+		var faults Faults
+		if plan.freeText {
+			faults = e.string(*(*string)(value))
+		} else {
+			faults = e.value(plan, value)
+		}
+		if faults != nil {
 			faults.under(Step{Key: f.name})
 			return faults
 		}

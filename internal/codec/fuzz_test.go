@@ -59,7 +59,7 @@ func FuzzCodec(f *testing.F) {
 		}
 		same(out.MarshalJSON())
 		if err == nil {
-			same(c.Encode(in))
+			same(tool.Encode(in))
 			same(codec.Marshal(in))
 		}
 		if oracleReads(tree) && (err == nil || !isOurOwnRule(err)) {

@@ -5,62 +5,73 @@ import (
 	"unsafe"
 )
 
-// memory hands out the small pieces of one decoded value from a few larger
-// blocks. Nothing is shared with the input, or between two values.
+// memory cuts the small pieces of decoded values from larger blocks, which saves
+// most allocations. No piece overlaps another, or the input. Small inputs share
+// blocks, so a value that is kept holds on to a few kilobytes at most.
 type memory struct {
+	bytes   []byte   // the text of strings
+	words   []uint64 // optional numbers and booleans, and short lists of them
+	strings []string // optional strings, and short lists of them
+
 	inputSize int
-	bytes     []byte   // the text of strings, and optional numbers and booleans
-	strings   []string // optional strings, and lists of them
 }
 
-const wordSize = 8
+const (
+	smallInput = 512
+	byteBlock  = 2048
+	smallBlock = 32
+)
 
-// reserve makes the block for bytes. The input's size is enough for all its strings.
-func (m *memory) reserve() {
-	words := make([]uint64, m.inputSize/wordSize+1)
-	m.bytes = unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), len(words)*wordSize)[:0]
+// start prepares for an input. A large one gets blocks of its own, so that it does not outlive its value.
+func (m *memory) start(inputSize int) {
+	if m.inputSize = inputSize; inputSize > smallInput {
+		m.bytes, m.strings = nil, nil
+	} else if cap(m.bytes) < inputSize {
+		m.bytes = nil
+	}
 }
 
-// text reads a string.
+func (m *memory) finish() {
+	if m.inputSize > smallInput {
+		m.bytes, m.strings = nil, nil
+	}
+}
+
+// text reads a string. The input's size is enough for all of them.
 func (d *decoder) text() (string, error) {
 	if d.bytes == nil {
-		d.reserve()
+		size := d.inputSize
+		if size <= smallInput {
+			size = byteBlock
+		}
+		d.bytes = make([]byte, 0, size)
 	}
-	start := len(d.bytes)
 	b, err := d.jx.StrAppend(d.bytes)
-	if d.bytes = b; len(b) == start {
+	if len(b) == 0 {
 		return "", err
 	}
-	return unsafe.String(&b[start], len(b)-start), err
+	d.bytes = b[len(b):]
+	return view(b), err
 }
 
 // allocate gives zeroed memory for the target of a pointer.
 func (m *memory) allocate(p *plan) unsafe.Pointer {
 	switch p.form {
 	case formString:
-		return unsafe.Pointer(&m.takeStrings(1)[0])
+		return unsafe.Pointer(&cut(&m.strings, 1)[0])
 	case formInt, formFloat, formBool:
-		if m.bytes == nil {
-			m.reserve()
-		}
-		// Words are cut from the far end, which keeps them aligned.
-		if end := cap(m.bytes)&^(wordSize-1) - wordSize; end >= len(m.bytes) {
-			word := unsafe.Pointer(&m.bytes[:end+1][end])
-			m.bytes = m.bytes[:len(m.bytes):end]
-			return word
-		}
-		return unsafe.Pointer(new(uint64))
+		return unsafe.Pointer(&cut(&m.words, 1)[0])
 	}
 	return reflect.New(p.typ).UnsafePointer()
 }
 
-func (m *memory) takeStrings(n int) []string {
-	if len(m.strings) < n {
-		m.strings = make([]string, max(n, min(m.inputSize/32+1, 32)))
+func cut[T any](block *[]T, n int) []T {
+	if len(*block) < n {
+		*block = make([]T, smallBlock)
 	}
-	taken := m.strings[:n:n]
-	m.strings = m.strings[n:]
-	return taken
+	piece := (*block)[:n:n]
+	*block = (*block)[n:]
+	return piece
 }
 
 // slice is the layout of every slice.
@@ -71,12 +82,19 @@ type slice struct {
 
 var emptyArray [1]uint64
 
-// push adds a zero element to the slice at at, and gives its address.
-func push(at unsafe.Pointer, typ reflect.Type, size uintptr) unsafe.Pointer {
+// push adds a zero item to the slice at at, and gives its address.
+func (m *memory) push(at unsafe.Pointer, typ reflect.Type, item *plan) unsafe.Pointer {
+	const shortList = 4
 	s := (*slice)(at)
-	if s.len == s.cap {
-		reflect.NewAt(typ, at).Elem().Grow(max(s.cap, 2))
+	switch {
+	case s.len < s.cap:
+	case s.cap == 0 && item.form == formString:
+		s.data, s.cap = unsafe.Pointer(&cut(&m.strings, shortList)[0]), shortList
+	case s.cap == 0 && (item.form == formInt || item.form == formFloat):
+		s.data, s.cap = unsafe.Pointer(&cut(&m.words, shortList)[0]), shortList
+	default:
+		reflect.NewAt(typ, at).Elem().Grow(max(s.cap, 1))
 	}
 	s.len++
-	return unsafe.Add(s.data, uintptr(s.len-1)*size)
+	return unsafe.Add(s.data, uintptr(s.len-1)*item.size)
 }

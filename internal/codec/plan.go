@@ -19,6 +19,8 @@ type plan struct {
 	whole bool
 	// limited marks a scalar with more rules than its type.
 	limited bool
+	// freeText marks a Go string that may hold anything.
+	freeText bool
 	// encodeFirst marks rules that are simpler to check on the encoded JSON than on the Go value.
 	encodeFirst bool
 	// countsKeys marks an object with more to check at its end than the needed bits.
@@ -43,6 +45,8 @@ type plan struct {
 	kept      slot
 
 	patterns            []keyPattern
+	listed              []string // a short enum's strings, which are quicker to compare than to hash
+	least, most         int64    // integers in between break no rule
 	pattern             *regexp.Regexp
 	enum                map[string]bool // by enumKey
 	allOf, anyOf, oneOf []*plan

@@ -3,6 +3,7 @@ package codec
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -35,6 +36,9 @@ func when(broken bool, b breach) breach {
 }
 
 func (p *plan) stringBreach(s string) breach {
+	if slices.Contains(p.listed, s) {
+		return 0
+	}
 	n := p.node
 	b := when(p.enum != nil && !p.enum[s], notInEnum) | when(p.pattern != nil && !p.pattern.MatchString(s), noMatch)
 	if n.MinLength != nil && len(s)/utf8.UTFMax < *n.MinLength {

@@ -127,7 +127,9 @@ func brief(v *jsontree.Value) string {
 
 // parameters notes those that a model is told nothing about. One that has a single value needs no words.
 func (l *linter) parameters(shown *schema.Node) {
-	explains := func(n *schema.Node) bool { return strings.TrimSpace(n.Description) != "" || len(n.Enum) == 1 || n.Never }
+	explains := func(n *schema.Node) bool {
+		return strings.TrimSpace(n.Description) != "" || len(n.Enum) == 1 || n.Never
+	}
 	told := map[string]bool{}
 	var silent []schema.Property
 	walk(shown, "input", func(n *schema.Node, path string) {
