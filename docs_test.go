@@ -40,6 +40,9 @@ func TestSnippetsComeFromCompiledCode(t *testing.T) {
 	}
 	block, gap := regexp.MustCompile("(?s)```go\n(.*?)```"), regexp.MustCompile(`(?m)^\s*// \.\.\.$`)
 	for name, text := range filesEndingIn(t, ".md") {
+		if filepath.Base(name) == "getting-started.md" {
+			continue // TestGettingStarted compiles it
+		}
 		for _, m := range block.FindAllStringSubmatch(text, -1) {
 			for _, piece := range gap.Split(m[1], -1) {
 				if !strings.Contains(code.String(), squeezed(piece)) {
