@@ -1,9 +1,13 @@
 package provider
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/toolbind/toolbind/executor"
 )
 
 type runKey struct{}
@@ -13,12 +17,17 @@ type run struct {
 	slots  *semaphore.Weighted
 }
 
-// WithRun gives the context for one run of a framework that starts all calls at once and takes
-// every error for a tool's failure. Under it, the tools of [Wrap] run side by side only if they are
-// read-only, and a cancel ends the context, with the reason as its cause. Call stop when the run is over.
-func WithRun(ctx context.Context) (_ context.Context, stop context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	return context.WithValue(ctx, runKey{}, &run{cancel, semaphore.NewWeighted(defaultParallel)}), func() { cancel(nil) }
+// InRun is for a framework that starts all calls at once, or that does not report a tool's error.
+// Inside loop, the tools of [Wrap] run side by side only if they are read-only, and
+// a cancel ends the context and becomes the error.
+func InRun[T any](ctx context.Context, loop func(context.Context) (T, error)) (T, error) {
+	inner, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	result, err := loop(context.WithValue(inner, runKey{}, &run{cancel, semaphore.NewWeighted(defaultParallel)}))
+	if canceled, ok := errors.AsType[*executor.Error](context.Cause(inner)); ok {
+		return result, canceled
+	}
+	return result, cmp.Or(err, ctx.Err())
 }
 
 func (s *Set) executeInRun(ctx context.Context, call Call) (Result, error) {

@@ -3,14 +3,10 @@ package provider
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/toolbind/toolbind/executor"
 	"github.com/toolbind/toolbind/internal/rules"
-	"github.com/toolbind/toolbind/internal/schema"
 )
 
 // NoLimit as a [Rules.ToolLimit] allows any number of tools.
@@ -50,13 +46,6 @@ type Set struct {
 
 const defaultParallel = 4
 
-type entry struct {
-	Definition
-	cost rules.Budget
-	// restore is nil, or gives nil, where a model's arguments need no turning back.
-	restore func() executor.Option
-}
-
 // NewSet fails, before anything is sent, where the provider would refuse the request.
 // Under a strict mode with a budget, tools are strict in the order given for as long as it lasts.
 func NewSet(r Rules, ex *executor.Executor, tools []*executor.Tool, opts ...executor.Option) (*Set, error) {
@@ -93,8 +82,8 @@ func NewSet(r Rules, ex *executor.Executor, tools []*executor.Tool, opts ...exec
 		if err != nil {
 			return nil, &executor.Error{Code: executor.Misconfigured, Tool: tool.Slug(), Message: err.Error(), Err: err}
 		}
-		e.Name = names[i]
-		s.definitions[i], s.byName[e.Name] = e.Definition, e
+		e.Tool, e.Name = tool, names[i]
+		s.definitions[i], s.byName[e.Name] = e.Definition, &e
 	}
 	return s, nil
 }
@@ -113,58 +102,3 @@ func (s *Set) Definitions() []Definition { return slices.Clone(s.definitions) }
 
 // Has reports whether a model's name for a tool is one of this set's, for programs that add tools of their own.
 func (s *Set) Has(name string) bool { return s.byName[name] != nil }
-
-// define takes what the generator worked out, where that holds, and else applies the rules now.
-func define(vendor *rules.Rules, tool *executor.Tool, shown executor.Definition, compact bool) (*entry, error) {
-	i := slices.IndexFunc(tool.Spec.Wrapped, func(w executor.Wrapped) bool { return w.Provider == vendor.Name && w.Compact == compact })
-	if i < 0 || shown.Modified {
-		d, err := apply(vendor, tool, shown, compact)
-		if err != nil {
-			return nil, err
-		}
-		restore := restoreOption(d)
-		return &entry{Definition{tool, "", d.Description, d.Schema.JSON(), d.Strict}, d.Cost, func() executor.Option { return restore }}, nil
-	}
-	w := tool.Spec.Wrapped[i]
-	e := &entry{Definition: Definition{tool, "", cmp.Or(w.Description, tool.Spec.Description), joinLines(cmp.Or(w.Schema, tool.Spec.InputSchema)), w.Strict}}
-	if w.Strict && vendor.Budget() != (rules.Budget{}) {
-		e.cost = rules.Budget{Tools: 1, Optional: int(w.Optional), Unions: int(w.Unions)}
-	}
-	if w.Restore { // few tools of a request are called, so this waits for a call
-		e.restore = sync.OnceValue(func() executor.Option {
-			d, err := apply(vendor, tool, shown, compact)
-			if err != nil {
-				return nil // the executor reports the same fault
-			}
-			return restoreOption(d)
-		})
-	}
-	return e, nil
-}
-
-// joinLines undoes the layout of a generated schema. JSON has no raw line break inside a string.
-func joinLines(text string) []byte {
-	joined := make([]byte, 0, len(text))
-	for line := range strings.SplitSeq(text, "\n") {
-		joined = append(joined, strings.TrimLeft(line, "\t")...)
-	}
-	return slices.Clip(joined)
-}
-
-func apply(vendor *rules.Rules, tool *executor.Tool, shown executor.Definition, compact bool) (*rules.Definition, error) {
-	input, err := new(schema.Node), error(nil)
-	if len(shown.InputSchema) > 0 {
-		if input, err = schema.Parse(shown.InputSchema); err != nil {
-			return nil, fmt.Errorf("the schema cannot be read: %w", err)
-		}
-	}
-	return vendor.Define(rules.NewTool(tool.Slug(), shown.Description, input, compact)), nil
-}
-
-func restoreOption(d *rules.Definition) executor.Option {
-	restore := d.Restorer()
-	if restore == nil {
-		return nil
-	}
-	return executor.Restore(func(args []byte) ([]byte, error) { return restore(args), nil })
-}

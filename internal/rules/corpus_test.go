@@ -124,6 +124,25 @@ func mapsBack(t *testing.T, tool *catalog.Tool, d *rules.Definition) (checked in
 	return checked
 }
 
+// At run time the rules see the schema as generated code holds it, and must undo what they did at generation.
+func TestRunTimeAgreesWithGeneration(t *testing.T) {
+	t.Parallel()
+	for _, tool := range corpusTools(t, "composio", "mcp", "other") {
+		held, err := schema.Parse(tool.Input.JSON())
+		require.NoError(t, err)
+		for _, r := range []*rules.Rules{lookup(t, "openai-strict"), lookup(t, "gemini")} {
+			generated, later := r.Define(rules.NewTool(tool.Slug, "", tool.Input, false)), r.Define(rules.NewTool(tool.Slug, "", held, false))
+			require.Equal(t, generated.Strict, later.Strict, tool.Slug)
+			if generated.Schema.String() != later.Schema.String() { // they may share other parts through $defs
+				sent, err := schema.Parse(generated.Schema.JSON())
+				require.NoError(t, err)
+				args := testkit.Sample(sent, testkit.Nulls).JSON()
+				assert.Equal(t, string(restore(generated, args)), string(restore(later, args)), tool.Slug)
+			}
+		}
+	}
+}
+
 // The suite's schemas use every keyword in every odd way, which no catalog of today does.
 func suiteTools(t *testing.T) (tools []*rules.Tool) {
 	files, err := filepath.Glob(testkit.Corpus(t, "json-schema-suite", "tests", "*", "*.json"))

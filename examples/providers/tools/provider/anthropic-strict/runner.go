@@ -18,7 +18,7 @@ import (
 )
 
 // Runner is a set of tools for the SDK's tool runner. To drive that yourself, as for streaming, give
-// it Tools, add Definitions to its parameters, and run it under [provider.WithRun].
+// it Tools, add Definitions to its parameters, and run it in [provider.InRun].
 type Runner struct {
 	Tools       []anthropic.BetaTool
 	Definitions []anthropic.BetaToolUnionParam // only these can say strict
@@ -41,14 +41,8 @@ func NewRunner(ex *executor.Executor, tools []*executor.Tool, opts ...executor.O
 
 // Run runs the SDK's loop to its end. A tool's failure goes to the model, and a cancel ends the run.
 func (r *Runner) Run(ctx context.Context, client anthropic.Client, params anthropic.BetaToolRunnerParams, opts ...option.RequestOption) (*anthropic.BetaMessage, error) {
-	ctx, stop := provider.WithRun(ctx)
-	defer stop()
 	params.Tools = slices.Concat(params.Tools, r.Definitions)
-	message, err := client.Beta.Messages.NewToolRunner(r.Tools, params, opts...).RunToCompletion(ctx)
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	return message, err
+	return provider.InRun(ctx, client.Beta.Messages.NewToolRunner(r.Tools, params, opts...).RunToCompletion)
 }
 
 // RunnerProvider is the [provider.Agentic] for the tool runner.

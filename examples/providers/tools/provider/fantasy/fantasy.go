@@ -29,12 +29,16 @@ func NewAgent(model fantasy.LanguageModel, opts ...fantasy.AgentOption) fantasy.
 
 type agent struct{ fantasy.Agent }
 
+func (a agent) Generate(ctx context.Context, call fantasy.AgentCall) (*fantasy.AgentResult, error) {
+	return provider.InRun(ctx, func(ctx context.Context) (*fantasy.AgentResult, error) { return a.Agent.Generate(ctx, call) })
+}
+
 // Stream sets the repair again, since Fantasy ignores the agent's when it streams.
 func (a agent) Stream(ctx context.Context, call fantasy.AgentStreamCall) (*fantasy.AgentResult, error) {
 	if call.RepairToolCall == nil {
 		call.RepairToolCall = repair
 	}
-	return a.Agent.Stream(ctx, call)
+	return provider.InRun(ctx, func(ctx context.Context) (*fantasy.AgentResult, error) { return a.Agent.Stream(ctx, call) })
 }
 
 // repair mends only what is certain: no arguments at all, and an object inside a string.

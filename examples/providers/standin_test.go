@@ -1,0 +1,168 @@
+package providers
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/toolbind/toolbind/internal/vendorcheck"
+)
+
+// turn is one answer of a scripted model: calls, or else the final text.
+type turn struct {
+	calls []call
+	cut   bool // by the token limit
+}
+
+// call names its tool by a word of the description, and the key $top as TOP: the model knows only what it is sent.
+type call struct{ id, tool, arguments string }
+
+const finalText = "All done."
+
+// request is what a stand-in has read out of a vendor's form.
+type request struct {
+	tools   []json.RawMessage
+	calls   []string // the ids, or names where there are none, as the history has them
+	results []result
+}
+
+type result struct {
+	id, text      string
+	failed, image bool
+}
+
+// script plays a model, and refuses the requests that its vendor would.
+type script struct {
+	t      *testing.T
+	vendor string
+	turns  []turn
+
+	mu       sync.Mutex
+	requests []request
+	made     int // calls so far
+}
+
+func (s *script) next(r request) (turn, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	answered := make([]string, len(r.results))
+	for i, result := range r.results {
+		if answered[i] = result.id; strings.TrimSpace(result.text) == "" && !result.image {
+			return turn{}, errors.New("a result is empty")
+		}
+	}
+	if len(r.calls) != s.made || !slices.Equal(r.calls, answered) {
+		return turn{}, fmt.Errorf("of %d calls, the history has %v and answers %v", s.made, r.calls, answered)
+	}
+	if err := vendorcheck.Request(s.vendor, r.tools); err != nil || r.tools == nil {
+		return turn{}, errors.Join(errors.New("the tools are refused"), err)
+	}
+	if s.requests = append(s.requests, r); len(s.requests) > len(s.turns) {
+		return turn{}, nil
+	}
+	next := s.turns[len(s.requests)-1]
+	next.calls = slices.Clone(next.calls)
+	for i := range next.calls {
+		s.made++
+		next.calls[i] = resolve(next.calls[i], r.tools)
+		next.calls[i].id = fmt.Sprint("c", s.made)
+	}
+	return next, nil
+}
+
+func resolve(c call, tools []json.RawMessage) call {
+	for _, definition := range tools {
+		if t, _ := vendorcheck.Read(definition); strings.Contains(*t.Description, c.tool) {
+			var root struct{ Properties map[string]any }
+			_ = json.Unmarshal(t.Schema, &root)
+			for key := range root.Properties {
+				if strings.Contains(key, "top") {
+					c.arguments = strings.ReplaceAll(c.arguments, "TOP", key)
+				}
+			}
+			c.tool = t.Name
+			break
+		}
+	}
+	return c
+}
+
+func (s *script) results() []result { return s.requests[len(s.requests)-1].results }
+
+// dialect is a vendor's HTTP API.
+type dialect struct {
+	read   func(body []byte) (request, error)
+	reply  func(turn) any
+	stream func(w http.ResponseWriter, t turn)
+}
+
+func (s *script) serve(d dialect) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		var next turn
+		read, err := d.read(body)
+		if err == nil {
+			next, err = s.next(read)
+		}
+		switch {
+		case !assert.NoError(s.t, err, "%s", body):
+			http.Error(w, `{"error":{"message":"refused"}}`, http.StatusBadRequest)
+		case strings.Contains(r.URL.Path, "stream") || strings.Contains(string(body), `"stream":true`):
+			d.stream(w, next)
+		default:
+			w.Header().Set("Content-Type", "application/json")
+			_ = json.NewEncoder(w).Encode(d.reply(next))
+		}
+	}))
+	s.t.Cleanup(server.Close)
+	return server.URL
+}
+
+type object = map[string]any
+
+func sendEvent(w http.ResponseWriter, event object) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	if name, ok := event["type"]; ok {
+		fmt.Fprintf(w, "event: %s\n", name)
+	}
+	data, _ := json.Marshal(event)
+	fmt.Fprintf(w, "data: %s\n\n", data)
+}
+
+func (t turn) reason(done, calls, cut string) string {
+	switch {
+	case t.cut:
+		return cut
+	case t.calls != nil:
+		return calls
+	}
+	return done
+}
+
+func halves(text string) []string { return []string{text[:len(text)/2], text[len(text)/2:]} }
+
+func isObject(text []byte) bool { return json.Valid(text) && text[0] == '{' }
+
+// parsed gives the arguments for a vendor that sends them as an object.
+func (c call) parsed() json.RawMessage {
+	if isObject([]byte(c.arguments)) {
+		return []byte(c.arguments)
+	}
+	return []byte("{}")
+}
+
+func unless(ok bool, fault string) error {
+	if ok {
+		return nil
+	}
+	return errors.New(fault)
+}
