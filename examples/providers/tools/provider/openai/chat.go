@@ -39,13 +39,15 @@ func (c *Chat) Handle(ctx context.Context, completion *openai.ChatCompletion, op
 		return nil, nil
 	}
 	choice := completion.Choices[0]
-	echo := choice.Message.ToParam()
-	for _, call := range echo.OfAssistant.ToolCalls {
-		if f := call.OfFunction; f != nil {
-			f.Function.Arguments = provider.Replay(f.Function.Arguments)
-		}
-	}
 	batch := provider.Batch[openai.ChatCompletionMessageToolCallUnion]{Calls: choice.Message.ToolCalls, Truncated: truncated(choice)}
+	choice.Message.ToolCalls = nil // ToParam would parse each of them again
+	echo := choice.Message.ToParam()
+	echo.OfAssistant.ToolCalls = provider.Map(batch.Calls, func(call openai.ChatCompletionMessageToolCallUnion) openai.ChatCompletionMessageToolCallUnionParam {
+		if call.Type == "custom" {
+			return call.ToParam()
+		}
+		return toolCall(ChatProvider{}.ReadCall(call))
+	})
 	results, err := c.ExecuteAll(ctx, batch, opts...)
 	return append([]openai.ChatCompletionMessageParamUnion{echo}, results...), err
 }
@@ -140,15 +142,14 @@ func chatParams(params openai.ChatCompletionNewParams, request *agent.Request) o
 }
 
 func assistantMessage(m agent.Message) openai.ChatCompletionMessageParamUnion {
-	var message openai.ChatCompletionAssistantMessageParam
+	message := openai.ChatCompletionAssistantMessageParam{ToolCalls: provider.Map(m.Calls(), toolCall)}
 	if text := m.Text(); text != "" {
 		message.Content.OfString = openai.String(text)
 	}
-	for _, call := range m.Calls() {
-		function := openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: call.Name, Arguments: provider.Replay(call.Arguments)}
-		message.ToolCalls = append(message.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{
-			OfFunction: &openai.ChatCompletionMessageFunctionToolCallParam{ID: call.ID, Function: function},
-		})
-	}
 	return openai.ChatCompletionMessageParamUnion{OfAssistant: &message}
+}
+
+func toolCall(call provider.Call) openai.ChatCompletionMessageToolCallUnionParam {
+	function := openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: call.Name, Arguments: provider.Replay(call.Arguments)}
+	return openai.ChatCompletionMessageToolCallUnionParam{OfFunction: &openai.ChatCompletionMessageFunctionToolCallParam{ID: call.ID, Function: function}}
 }

@@ -43,7 +43,7 @@ func (r *Responses) Handle(ctx context.Context, response *responses.Response, op
 		return nil, err
 	}
 	return append(provider.Map(response.Output, func(item responses.ResponseOutputItemUnion) responses.ResponseInputItemUnionParam {
-		if item.Type == "function_call" {
+		if arguments := item.Arguments.OfString; item.Type == "function_call" && provider.Replay(arguments) != arguments {
 			return callItem(ResponsesProvider{}.ReadCall(item.AsFunctionCall()), echo{ID: item.ID})
 		}
 		return rawItem(json.RawMessage(item.RawJSON()))
