@@ -70,12 +70,13 @@ func exportGenerated(pass *analysis.Pass, file *ast.File) {
 	})
 }
 
-// exportTool gives nil unless spec declares a tool's descriptor.
+// exportTool gives nil unless spec declares the descriptor of a tool, or of a trigger, whose config is an input too.
 func exportTool(pass *analysis.Pass, descriptor types.Object, spec *ast.ValueSpec) *toolFact {
-	if descriptor == nil || !isExecutorType(descriptor.Type(), "Typed") {
+	typed, ok := typeOf(descriptor).(*types.Named)
+	if !ok || !isExecutors(typed.Obj()) || typed.TypeArgs().Len() != 2 {
 		return nil
 	}
-	input, ok := descriptor.Type().(*types.Named).TypeArgs().At(0).(*types.Named)
+	input, ok := typed.TypeArgs().At(0).(*types.Named)
 	if !ok || input.Obj().Pkg() != pass.Pkg {
 		return nil
 	}

@@ -14,6 +14,9 @@ import (
 	"github.com/toolbind/toolbind/internal/jsontree"
 )
 
+// senders are the executor's functions that take an input as it is.
+var senders = []string{"Run", "Invoke", "Encode", "EnableTrigger"}
+
 // sentTo gives the tool whose input an argument is, if its call sends it: the tool's own function, or one of the executor's.
 func (c *checker) sentTo(argument inspector.Cursor) *tool {
 	if argument.ParentEdgeKind() != edge.CallExpr_Args {
@@ -24,7 +27,7 @@ func (c *checker) sentTo(argument inspector.Cursor) *tool {
 		return nil
 	}
 	t, f := c.byInput[input.Obj()], typeutil.StaticCallee(c.info, argument.Parent().Node().(*ast.CallExpr))
-	if f != nil && (f.Pkg() == t.input.Pkg() && f.Name() == t.Name || isExecutors(f) && slices.Contains([]string{"Run", "Invoke", "Encode"}, f.Name())) {
+	if f != nil && (f.Pkg() == t.input.Pkg() && f.Name() == t.Name || isExecutors(f) && slices.Contains(senders, f.Name())) {
 		return t
 	}
 	return nil

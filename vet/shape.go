@@ -17,7 +17,10 @@ func isExecutorType(t types.Type, name string) bool {
 	return ok && named.Obj().Name() == name && isExecutors(named.Obj())
 }
 
-func isExecutors(obj types.Object) bool { return obj.Pkg() != nil && obj.Pkg().Path() == executorPath }
+// isExecutors reports whether something is declared in package executor, or in one beneath it.
+func isExecutors(obj types.Object) bool {
+	return obj.Pkg() != nil && strings.HasPrefix(obj.Pkg().Path()+"/", executorPath+"/")
+}
 
 // bare gives a type without the pointers and the executor.Nullable around it.
 func bare(t types.Type) types.Type {

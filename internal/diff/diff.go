@@ -24,7 +24,7 @@ func Catalogs(before, after []*catalog.Tool) []report.Finding {
 	if a, b := namedByFile(old), namedByFile(next); a != nil && b != nil && a.Name != b.Name {
 		naming.Assign(old, lock.New(), new(diag.List))
 		b.Name = a.Name
-		for was, now := range pairs(a.Tools, b.Tools, slug) {
+		for was, now := range pairs(members(a), members(b), naming.Owner) {
 			if was != nil && now != nil {
 				now.GoName = was.Name
 			}
@@ -76,8 +76,8 @@ func Toolkits(before, after []*toolkit.Toolkit, locked *lock.File) []report.Find
 	for old, next := range pairs(before, after, func(kit *toolkit.Toolkit) string { return kit.Name }) {
 		name := cmp.Or(old, next).Name
 		old, next = cmp.Or(old, &toolkit.Toolkit{}), cmp.Or(next, &toolkit.Toolkit{})
-		k := kitDiff{name: name, old: old, next: next, changes: &changes, sameNames: func(slug string) bool {
-			return maps.Equal(oldNames.Toolkits[name].Owners[slug], newNames.Toolkits[name].Owners[slug])
+		k := kitDiff{name: name, old: old, next: next, changes: &changes, sameNames: func(t *toolkit.Tool) bool {
+			return maps.Equal(oldNames.Toolkits[name].Owners[naming.Owner(t)], newNames.Toolkits[name].Owners[naming.Owner(t)])
 		}}
 		k.compare()
 	}
@@ -108,13 +108,11 @@ func pairs[T any](before, after []*T, key func(*T) string) func(yield func(old, 
 	}
 }
 
-func slug(t *toolkit.Tool) string { return t.Slug }
-
 // kitDiff compares two versions of a toolkit.
 type kitDiff struct {
 	name      string
 	old, next *toolkit.Toolkit
-	sameNames func(slug string) bool
+	sameNames func(*toolkit.Tool) bool
 	changes   *[]report.Finding
 }
 
@@ -132,25 +130,26 @@ func (k kitDiff) compare() {
 		files[t.File.Name] = true
 	}
 	versions := map[[2]string]bool{} // a version is the toolkit's, though each tool states it
-	for kind, lists := range [][2][]*toolkit.Tool{{k.old.Tools, k.next.Tools}, {k.old.Triggers, k.next.Triggers}} {
-		noun := []string{"tool", "trigger"}[kind]
-		for old, next := range pairs(lists[0], lists[1], slug) {
-			switch {
-			case next == nil:
-				at := old.Position()
-				if files[at.File] { // that name now stands for the new file, which lacks the line
-					at = diag.Position{File: at.File}
-				}
-				k.add(toolRemoved, at, old.Slug, "the %s is gone", noun)
-			case old == nil:
-				k.add(toolAdded, next.Position(), next.Slug, "the %s is new", noun)
-				toolDiff{k, &toolkit.Tool{}, next}.hooks()
-			default:
-				toolDiff{k, old, next}.compare()
-				if v := [2]string{old.Version, next.Version}; v[0] != v[1] && !versions[v] {
-					versions[v] = true
-					k.add(metadataChanged, next.Position(), "", "the version of %s was %q, and is now %q", k.name, v[0], v[1])
-				}
+	for old, next := range pairs(members(k.old), members(k.next), naming.Owner) {
+		noun := "tool"
+		if cmp.Or(old, next).Trigger {
+			noun = "trigger"
+		}
+		switch {
+		case next == nil:
+			at := old.Position()
+			if files[at.File] { // that name now stands for the new file, which lacks the line
+				at = diag.Position{File: at.File}
+			}
+			k.add(toolRemoved, at, old.Slug, "the %s is gone", noun)
+		case old == nil:
+			k.add(toolAdded, next.Position(), next.Slug, "the %s is new", noun)
+			toolDiff{k, &toolkit.Tool{}, next}.hooks()
+		default:
+			toolDiff{k, old, next}.compare()
+			if v := [2]string{old.Version, next.Version}; v[0] != v[1] && !versions[v] {
+				versions[v] = true
+				k.add(metadataChanged, next.Position(), "", "the version of %s was %q, and is now %q", k.name, v[0], v[1])
 			}
 		}
 	}

@@ -36,7 +36,7 @@ func (d toolDiff) compare() {
 	d.hooks()
 	input := d.schemas(inputs, d.old.Input, d.next.Input)
 	output := d.schemas(outputs, cmp.Or(d.old.Output, &schema.Node{}), cmp.Or(d.next.Output, &schema.Node{}))
-	if input || output || !d.kit.sameNames(d.next.Slug) {
+	if input || output || !d.kit.sameNames(d.next) {
 		d.goNames()
 	}
 }

@@ -33,8 +33,8 @@ func triggerFamily(name string) []string {
 	return []string{name + "Trigger", name + "Config", name + "Payload"}
 }
 
-// owner is a tool's key in the lock file. A trigger may have a tool's slug.
-func owner(t *toolkit.Tool) string {
+// Owner is a tool's key in the lock file. A trigger may have a tool's slug.
+func Owner(t *toolkit.Tool) string {
 	if t.Trigger {
 		return "trigger " + t.Slug
 	}
@@ -146,7 +146,7 @@ func (n *namer) tool(t *toolkit.Tool) {
 
 func (n *namer) trigger(t *toolkit.Tool) {
 	n.tools = append(n.tools, &claim{
-		slug: owner(t), key: "trigger", wire: t.Slug, forced: t.GoName, family: triggerFamily, name: &t.Name,
+		slug: Owner(t), key: "trigger", wire: t.Slug, forced: t.GoName, family: triggerFamily, name: &t.Name,
 		wish: func() string {
 			name := toolName(t.Slug, t.Toolkit, n.kit.Name, catalog.Stem(t.File.Name))
 			return cmp.Or(strings.TrimSuffix(name, "Trigger"), name) // most slugs end so, and the family adds it again
@@ -183,7 +183,7 @@ func (n *namer) model(t *toolkit.Tool, m *ir.Model, suffix string) {
 	for _, typ := range m.Types {
 		n.fields(t, typ)
 		if typ != m.Root {
-			n.types = append(n.types, &claim{slug: owner(t), key: "type " + typ.Key, wire: t.Slug + " " + typ.Key, name: &typ.Name, wish: func() string {
+			n.types = append(n.types, &claim{slug: Owner(t), key: "type " + typ.Key, wire: t.Slug + " " + typ.Key, name: &typ.Name, wish: func() string {
 				name := nameOf(typ.Parent)
 				if typ.Via != nil {
 					name += typ.Via.Name
@@ -197,7 +197,7 @@ func (n *namer) model(t *toolkit.Tool, m *ir.Model, suffix string) {
 		var constants []*claim
 		for _, v := range typ.Values {
 			constants = append(constants, &claim{
-				slug: owner(t), key: "const " + typ.Key + " " + v.Text, wire: v.Text, name: &v.Name,
+				slug: Owner(t), key: "const " + typ.Key + " " + v.Text, wire: v.Text, name: &v.Name,
 				wish: func() string { return typ.Name + join(spelled(v.Text)) },
 			})
 		}
@@ -212,7 +212,7 @@ func (n *namer) fields(t *toolkit.Tool, typ *ir.Type) {
 	claims := make([]*claim, len(typ.Fields))
 	for i, f := range typ.Fields {
 		claims[i] = &claim{
-			slug: owner(t), key: "field " + typ.FieldKey(f), wire: f.Wire, forced: f.GoName, name: &f.Name,
+			slug: Owner(t), key: "field " + typ.FieldKey(f), wire: f.Wire, forced: f.GoName, name: &f.Name,
 			wish: func() string { return exported(f.Wire) },
 		}
 		if typ.Kind == ir.Struct {

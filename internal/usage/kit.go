@@ -44,6 +44,9 @@ func newKit(name string, locked *lock.Toolkit) *kit {
 			k.names[tool], k.names[tool+"Tool"] = k.part(slug, ""), k.part(slug, "")
 			k.hooks["Before"+tool], k.hooks["After"+tool] = part{name, slug, "input", ""}, part{name, slug, "output", ""}
 		}
+		if trigger := names["trigger"]; trigger != "" {
+			k.names[trigger+"Trigger"] = k.part(slug, "")
+		}
 		for key, constant := range names {
 			if rest, ok := strings.CutPrefix(key, "const "); ok {
 				path, _, _ := strings.Cut(rest, " ")
@@ -54,8 +57,11 @@ func newKit(name string, locked *lock.Toolkit) *kit {
 	return k
 }
 
-func (k *kit) part(slug, key string) part {
-	p := part{toolkit: k.name, slug: slug, key: key}
+func (k *kit) part(owner, key string) part {
+	p := part{toolkit: k.name, slug: owner, key: key}
+	if k.owners[owner]["trigger"] != "" {
+		p.slug = strings.TrimPrefix(owner, "trigger ")
+	}
 	for _, side := range []string{"input", "output"} {
 		if strings.HasPrefix(key, side) {
 			p.side = side
@@ -88,6 +94,9 @@ func (k *kit) findFields(pkg *types.Package) map[types.Object]part {
 			typeName := names["type "+holder]
 			if root, ok := map[string]string{"input": "Input", "output": "Output"}[holder]; ok {
 				typeName = names["tool"] + root
+			}
+			if root, ok := map[string]string{"input": "Config", "output": "Payload"}[holder]; ok && names["trigger"] != "" {
+				typeName = names["trigger"] + root
 			}
 			if declared := pkg.Scope().Lookup(typeName); declared != nil {
 				field, _, _ := types.LookupFieldOrMethod(declared.Type(), true, pkg, name)
