@@ -78,7 +78,7 @@ func TestToolNames(t *testing.T) {
 	for slug, want := range map[string]string{
 		"KIT_CREATE_AN_ISSUE": "CreateAnIssue", "kit.getUserIDs": "GetUserIDs", "KIT_2FA_ON": "Kit2faOn", "kit": "Kit", "kitchen_sink": "KitchenSink",
 		"get-html-url": "GetHTMLURL", "HTTPServer.start": "HTTPServerStart", "_21RISK_GET": "X21riskGet", "查询": "X查询", "kit_查询": "Kit查询",
-		"KIT_STEP_1": "Step1", "v1.5": "V1_5", "élan": "Élan", "$$": "DollarDollar",
+		"KIT_STEP_1": "Step1", "v1.5": "V1_5", "élan": "Élan", "e\u0301clat": "Éclat", "$$": "DollarDollar",
 	} {
 		assert.Equal(t, want, project{"kit.json": tools(slug, "")}.names(t)[slug+" tool"])
 	}

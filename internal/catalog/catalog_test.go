@@ -120,6 +120,10 @@ func TestBadFiles(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"a.json", "{\"tools\": [\n{\"name\": \"x", "a.json:2:12: error: the JSON ends before it is complete"},
 		{"a.json", "{\"tools\": [\n  1,,\n]}", "a.json:2:5: error: invalid character ','"},
+		{"a.json", "[1,\n]", "remove the comma after the last entry"},
+		{"a.json", "// tools\n[]", "JSON has no comments"},
+		{"a.yaml", "```yaml\ntools: []\n```", "remove the Markdown fence"},
+		{"a.yaml", "a: 1\nb:\u00a02\nc: 3\n", "no-break space"},
 		{"a.json", " \n", "a.json:1:1: error: the file is empty"},
 		{"a.yaml", "# nothing\n", "a.yaml:1:1: error: the file is empty"},
 		{"a.json", `{"name":"left-pad","version":"1.0.0","description":"pads"}`, "a.json:1:1: error: the file is not a catalog"},

@@ -197,6 +197,9 @@ func (p *plan) wrongType(want, got schema.Types) string {
 		want |= schema.Null
 	}
 	if p.node.Enum != nil && p.node.OwnTypes() != 0 {
+		if got != schema.Fraction { // "1" for 1 is hard to see
+			return mustBeOneOf(p.node.Enum) + ", not " + withArticles(got)
+		}
 		return mustBeOneOf(p.node.Enum)
 	}
 	return mustBe(want, got)

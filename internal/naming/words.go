@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // initialisms are part of the public API: a change here renames users' code.
@@ -32,7 +34,7 @@ func words(text string) []string {
 			found, word = append(found, strings.ToLower(string(word))), word[:0]
 		}
 	}
-	runes := []rune(text)
+	runes := []rune(norm.NFC.String(text))
 	for i, r := range runes {
 		switch {
 		case unicode.IsMark(r), r == '\'':

@@ -101,12 +101,36 @@ func Parse(name string, data []byte, diags *diag.List) *File {
 	if err == nil {
 		return f
 	}
+	offset, reason := 0, err.Error()
 	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {
-		diags.Errorf(f.Position(int32(syntax.Offset)), "syntax", "%s", syntax.Reason)
-	} else {
-		diags.Errorf(f.Position(0), "syntax", "%v", err)
+		offset, reason = min(syntax.Offset, len(text)), syntax.Reason
 	}
+	*diags = append(*diags, diag.Diagnostic{
+		Position: f.Position(int32(offset)), Severity: diag.Error, Rule: "syntax", Message: reason, Fix: likelyFix(text, text[offset:]),
+	})
 	return nil
+}
+
+// likelyFix names the usual slips, by the rest of the text from a syntax error on.
+func likelyFix(text, rest []byte) string {
+	line, _, _ := bytes.Cut(rest, []byte("\n"))
+	afterComma, hasComma := bytes.CutPrefix(rest, []byte(","))
+	afterComma = bytes.TrimSpace(afterComma)
+	switch {
+	case bytes.HasPrefix(rest, []byte("```")):
+		return "remove the Markdown fence"
+	case bytes.HasPrefix(rest, []byte("//")), bytes.HasPrefix(rest, []byte("/*")):
+		return "JSON has no comments, so remove it or use YAML"
+	case hasComma && len(afterComma) > 0 && (afterComma[0] == '}' || afterComma[0] == ']'):
+		return "remove the comma after the last entry"
+	case bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")):
+		return "indent with spaces, not tabs"
+	case bytes.HasPrefix(rest, []byte("NaN")), bytes.HasPrefix(rest, []byte("Infinity")):
+		return "JSON has no NaN or Infinity, so leave the entry out"
+	case bytes.HasPrefix(rest, []byte("\u00a0")), bytes.Contains(text, []byte(":\u00a0")): // YAML notices a line later
+		return "replace each no-break space with a plain one"
+	}
+	return ""
 }
 
 var errEmpty = errors.New("the file is empty")
