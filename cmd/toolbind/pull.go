@@ -201,7 +201,7 @@ func progressPrinter(cmd *cobra.Command, name string) func(kind string, done, to
 		if printed = time.Now(); total > 0 {
 			cmd.PrintErrf("%s: %d of %d %s\n", name, done, total, kind)
 		} else {
-			cmd.PrintErrf("%s: %d %s so far\n", name, done, kind)
+			cmd.PrintErrf("%s: %d %s listed\n", name, done, kind)
 		}
 	}
 }

@@ -210,7 +210,7 @@ func TestAServiceThatIsDownHasNotRunTheCall(t *testing.T) {
 func TestReadsAreRetried(t *testing.T) {
 	server, client := start(t, composio.Config{})
 	var count atomic.Int32
-	server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+	server.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
 		switch count.Add(1) % 3 {
 		case 1:
 			w.WriteHeader(http.StatusServiceUnavailable)

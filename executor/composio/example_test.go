@@ -3,7 +3,6 @@ package composio_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"strings"
 
 	"github.com/toolbind/toolbind/executor"
@@ -28,12 +27,12 @@ func Example() {
 
 	client, err := composio.New(cfg) // the zero Config reads COMPOSIO_API_KEY
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	ex := executor.New(client, executor.WithUser("user-1"))
 	sent, err := mail.Send(ctx, ex, mail.SendInput{To: "ops@example.com"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(sent.Text())
 	// Output: {"to":"ops@example.com"}
@@ -47,7 +46,7 @@ func ExampleClient_Link() {
 
 	link, err := client.Link(ctx, "user-1", "mail", composio.LinkOptions{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	if link.URL != "" {
 		fmt.Println("Open", link.URL)
@@ -68,7 +67,7 @@ func ExampleClient_Upload() {
 
 	file, err := client.Upload(ctx, mail.SendTool.Tool, "report.csv", "text/csv", report)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	_, err = mail.Send(ctx, ex, mail.SendInput{
 		To:         "ops@example.com",

@@ -66,6 +66,13 @@ func TestCallsOverHTTP(t *testing.T) {
 	}
 }
 
+func TestARedirectWithinTheOriginIsFollowed(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.Handle("/mcp", http.RedirectHandler("/mcp/", http.StatusTemporaryRedirect))
+	mux.Handle("/mcp/", httpServer(nil, ignore))
+	echo(t, open(t, mcp.Server{URL: listen(t, mux) + "/mcp", Header: bearer()}))
+}
+
 func TestAMarkedArgumentIsCopiedToItsHeader(t *testing.T) {
 	var region string
 	url := listen(t, httpServer(transports["JSON"], func(_ context.Context, req *sdk.CallToolRequest) { region = req.Extra.Header.Get("Mcp-Param-Region") }))

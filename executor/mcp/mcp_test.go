@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -33,22 +32,37 @@ func Example() {
 
 	server, err := mcp.New(mcp.Server{URL: url, Header: http.Header{"Authorization": {"Bearer " + token}}})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer server.Close()
 	ex := executor.New(server)
 
 	catalog, err := server.Catalog(ctx)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	tools, _, err := dynamic.Tools("demo", catalog)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	result, err := ex.Dispatch(ctx, tools[0], []byte(`{"text": "hello"}`))
 	fmt.Println(tools[0].Slug(), result.Text(), err)
 	// Output: echo {"text":"hello"} <nil>
+}
+
+func ExampleNew_command() {
+	server, err := mcp.New(mcp.Server{Command: []string{"npx", "-y", "@modelcontextprotocol/server-memory"}})
+	if err != nil {
+		panic(err)
+	}
+	defer server.Close()
+	ex := executor.New(server)
+
+	result, err := ex.Execute(context.Background(), &executor.Tool{Spec: executor.Spec{Slug: "read_graph"}}, []byte(`{}`))
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(result.Text())
 }
 
 func open(tb testing.TB, server mcp.Server) *mcp.Backend {

@@ -65,8 +65,8 @@ func serve(manner, logFile string) {
 			ID     json.RawMessage
 			Method string
 			Params struct {
-				Name      string
-				Arguments json.RawMessage
+				Name, RequestState string
+				Arguments          json.RawMessage
 			}
 		}
 		_ = json.Unmarshal(lines.Bytes(), &req)
@@ -85,6 +85,10 @@ func serve(manner, logFile string) {
 			reply("result", tools)
 		case event == "tools/call echo":
 			reply("result", `{"content":[],"structuredContent":`+string(req.Params.Arguments)+`}`)
+		case event == "tools/call later" && req.Params.RequestState == "":
+			reply("result", `{"resultType":"input_required","inputRequests":{},"requestState":"s1"}`)
+		case event == "tools/call later":
+			reply("result", `{"structuredContent":{"again":true}}`)
 		case event == "tools/call env":
 			reply("result", fmt.Sprintf(`{"structuredContent":[%q,%q,%q]}`, os.Getenv("DEMO_REGION"), os.Getenv("OTHER_API_KEY"), os.Getenv("DEMO_TOKEN")))
 		case event == "tools/call deaf":

@@ -116,7 +116,12 @@ func TestResults(t *testing.T) {
 		executor.Text("[content of an unknown type]"),
 	}, get("media").Parts())
 
-	_, err := call(t.Context(), c.Backend, "fail", `{}`)
+	pretty, err := call(t.Context(), c.Backend, "echo", "{\r\n\"arguments\":{},\n\"b\":\"\\n\"}")
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"arguments":{},"b":"\n"}`, pretty.Text())
+	assert.Equal(t, `{"again":true}`, get("later").Text(), "a server may ask for the request again, with a state")
+
+	_, err = call(t.Context(), c.Backend, "fail", `{}`)
 	fails(t, err, executor.ToolFailed, "no such file; tried [secret]")
 	_, err = call(t.Context(), c.Backend, "missing", `{}`)
 	fails(t, err, executor.InvalidArguments, "error -32602: not known")

@@ -19,11 +19,11 @@ func TestRetryRepeatsOnlyWhatIsOptedInAndMayPass(t *testing.T) {
 		failures   int
 		executions int
 	}{
-		{"safe", executor.OutcomeUnknown, 2, 3},
-		{"safe", executor.Unavailable, 9, 3},
-		{"safe", executor.ToolFailed, 1, 1},
-		{"safe", executor.Unauthorized, 1, 1},
-		{"other", executor.OutcomeUnknown, 1, 1},
+		{"GMAIL_FETCH_EMAILS", executor.OutcomeUnknown, 2, 3},
+		{"GMAIL_FETCH_EMAILS", executor.Unavailable, 9, 3},
+		{"GMAIL_FETCH_EMAILS", executor.ToolFailed, 1, 1},
+		{"GMAIL_FETCH_EMAILS", executor.Unauthorized, 1, 1},
+		{"GMAIL_LIST_LABELS", executor.OutcomeUnknown, 1, 1},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			executions, hooks, begin := 0, 0, time.Now()
@@ -32,7 +32,7 @@ func TestRetryRepeatsOnlyWhatIsOptedInAndMayPass(t *testing.T) {
 					return nil, executor.Errorf(c.code, "no")
 				}
 				return nil, nil
-			}), middleware.Retry(executor.Matching("safe"), middleware.RetryOptions{}),
+			}), middleware.Retry(executor.Matching("GMAIL_FETCH_*"), middleware.RetryOptions{}),
 				executor.Before(func(context.Context, *executor.Call) error { hooks++; return nil }))
 			_, err := ex.Execute(t.Context(), &executor.Tool{Spec: executor.Spec{Slug: c.slug, ReadOnly: true}}, []byte(`{}`))
 			assert.Equal(t, c.executions, executions)

@@ -3,6 +3,7 @@ package interop
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func transcript(t *testing.T, client func(url string), ownReads ...string) (line
 	server.Serve("gmail", read(t, testkit.Corpus(t, "composio", "gmail.json")))
 	client(server.URL)
 	for _, r := range server.Take() {
-		if r.Method == "GET" && slices.ContainsFunc(ownReads, func(path string) bool { return strings.HasPrefix(r.Path, path) }) {
+		if r.Method == http.MethodGet && slices.ContainsFunc(ownReads, func(path string) bool { return strings.HasPrefix(r.Path, path) }) {
 			continue
 		}
 		if r.Body != "" {

@@ -35,15 +35,16 @@ func (c *Client) execute(ctx context.Context, call *executor.Call) (*executor.Re
 		return nil, err
 	}
 	defer s.users.Done()
-	tool := call.Tool()
-	// The SDK learns from the list which arguments to copy into headers.
-	if c.url != nil && !s.listed.Load() && strings.Contains(tool.Spec.InputSchema, headerMark) {
+	x, params := &exchange{reduce: unlessFinal}, &mcp.CallToolParams{Name: call.Tool().Slug()}
+	if c.url == nil || !strings.Contains(call.Tool().Spec.InputSchema, headerMark) {
+		x.arguments = onOneLine(call.Arguments())
+	} else if params.Arguments = call.Arguments(); !s.listed.Load() { // the SDK learns from the list which of them to copy into headers
 		if _, err := s.list(ctx, nil); err != nil {
 			return nil, err
 		}
 	}
-	data, err := s.request(ctx, &exchange{reduce: unlessFinal}, true, func(ctx context.Context) error {
-		_, err := s.sdk.CallTool(ctx, &mcp.CallToolParams{Name: tool.Slug(), Arguments: call.Arguments()})
+	data, err := s.request(ctx, x, true, func(ctx context.Context) error {
+		_, err := s.sdk.CallTool(ctx, params)
 		return err
 	})
 	if err != nil {
@@ -54,6 +55,16 @@ func (c *Client) execute(ctx context.Context, call *executor.Call) (*executor.Re
 		return nil, s.peer.NoAnswer(ctx, err, true)
 	}
 	return answer.result(s.peer)
+}
+
+// onOneLine changes JSON in place. A line break in it can only be white space.
+func onOneLine(data []byte) []byte {
+	for i, b := range data {
+		if b == '\n' || b == '\r' {
+			data[i] = ' '
+		}
+	}
+	return data
 }
 
 // unlessFinal spares the SDK a second decoding of every result but those that only ask for another round.

@@ -62,7 +62,8 @@ func startChild(server Server, gone func()) (_ *child, err error) {
 	c.workers.Go(func() {
 		_ = c.cmd.Wait() // ProcessState has the outcome
 		gone()
-		kill(c.cmd.Process) // what it left running would hold stdout open
+		kill(c.cmd.Process)                               // what it left running would hold stdout open
+		_ = stdout.SetReadDeadline(time.Now().Add(grace)) // for what has left the group; not every system has deadlines
 		close(c.exited)
 	})
 	c.workers.Go(c.write)
@@ -96,7 +97,7 @@ func (c *child) read() error {
 			_, _ = fmt.Fprintf(&c.stderr, "%s\n", line) // many servers log to the wrong stream
 			continue
 		}
-		msg, err := jsonrpc.DecodeMessage(line)
+		msg, err := decodeMessage(line)
 		if err != nil {
 			return errors.New("it wrote a line that is not a JSON-RPC message")
 		}

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -89,6 +90,11 @@ func (c *Client) useURL() (err error) {
 			if all = append(all, values...); secret.Named(name) {
 				named = append(named, values...)
 			}
+		}
+	}
+	for segment := range strings.SplitSeq(c.url.Path, "/") {
+		if len(segment) >= 16 { // some hosts put the token in the path
+			all = append(all, segment)
 		}
 	}
 	c.credentials = secret.Set{}.With(named...)

@@ -27,6 +27,9 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx, mayHaveLeft := remote.Watch(req.Context())
 	req = req.Clone(ctx)
 	t.authorize(req)
+	if err := addArguments(req, x); err != nil {
+		return nil, err
+	}
 	resp, err := t.next.RoundTrip(req)
 	var body []byte
 	if err == nil {
@@ -39,7 +42,8 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 			f.status, f.body, f.inSession = resp.StatusCode, body, req.Header.Get("Mcp-Session-Id") != ""
 		}
 	})
-	if refused && !x.handshake { // at a status, the SDK would end every call of the session; at an error, only this one
+	// At a status, the SDK would end every call of the session; at an error, only this one. A redirect is the client's to follow.
+	if refused && resp.StatusCode >= http.StatusBadRequest && !x.handshake {
 		err = errors.New(resp.Status)
 	}
 	if err != nil {
@@ -67,6 +71,20 @@ func (t *roundTripper) authorize(req *http.Request) {
 	if revision := s.revision.Load(); revision != nil && req.Header.Get(revisionHeader) == "" {
 		req.Header.Set(revisionHeader, *revision)
 	}
+}
+
+func addArguments(req *http.Request, x *exchange) error {
+	if x.arguments == nil || req.Method != http.MethodPost {
+		return nil
+	}
+	defer req.Body.Close()
+	body, err := io.ReadAll(req.Body)
+	if err == nil {
+		body, err = x.withArguments(body)
+	}
+	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	return err
 }
 
 // bound limits a stream of events, and reads any other body here. A body that

@@ -6,9 +6,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolbind/toolbind/internal/remote"
 	"github.com/toolbind/toolbind/internal/secret"
 )
 
@@ -44,7 +46,11 @@ func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
 }
 
 func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
+	x := exchangeOf(ctx)
 	line, err := jsonrpc.EncodeMessage(msg)
+	if err == nil {
+		line, err = x.withArguments(append(line, '\n'))
+	}
 	if err != nil {
 		return err
 	}
@@ -52,8 +58,8 @@ func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
 		return ctx.Err()
 	}
 	select {
-	case s.child.outgoing <- append(line, '\n'):
-		exchangeOf(ctx).note(func(f *facts) { f.mayHaveLeft = true })
+	case s.child.outgoing <- line:
+		x.note(func(f *facts) { f.mayHaveLeft = true })
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
@@ -61,6 +67,20 @@ func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
 	case <-s.closed.Done():
 	}
 	return io.ErrClosedPipe
+}
+
+// decodeMessage reads a plain result in one pass, and leaves all else to the SDK.
+func decodeMessage(line []byte) (jsonrpc.Message, error) {
+	var response struct {
+		ID     float64        `json:"id"`
+		Result jsontext.Value `json:"result"`
+		Error  *struct{}      `json:"error"`
+	}
+	if remote.Decode(line, &response) != nil || response.Result == nil || response.Error != nil {
+		return jsonrpc.DecodeMessage(line)
+	}
+	id, err := jsonrpc.MakeID(response.ID)
+	return &jsonrpc.Response{ID: id, Result: []byte(response.Result)}, err
 }
 
 // tail keeps the end of what a child logs, to say why it died.

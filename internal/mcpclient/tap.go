@@ -1,8 +1,10 @@
 package mcpclient
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -14,6 +16,8 @@ type exchange struct {
 	// rewrite may change the parameters. reduce gives what the SDK is to see of the result. Both may be nil.
 	rewrite, reduce func([]byte) []byte
 
+	// arguments, if set, take the place of the empty ones that the SDK was given.
+	arguments []byte
 	// handshake says that the SDK must see a refusal itself, to try another revision.
 	handshake bool
 
@@ -48,6 +52,20 @@ func exchangeOf(ctx context.Context) *exchange {
 		return x
 	}
 	return new(exchange)
+}
+
+// withArguments completes an encoded request. The SDK would go through the arguments,
+// which the executor has checked, three more times: most of the cost of a large call.
+func (x *exchange) withArguments(message []byte) ([]byte, error) {
+	if x.arguments == nil {
+		return message, nil
+	}
+	const key = `"arguments":`
+	before, after, ok := bytes.Cut(message, []byte(key+"{}")) // inside a string, its quotes would be escaped
+	if !ok {
+		return nil, errors.New("the request has no place for the arguments")
+	}
+	return slices.Concat(before, []byte(key), x.arguments, after), nil
 }
 
 func (x *exchange) note(change func(*facts)) {

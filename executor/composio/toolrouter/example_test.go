@@ -3,7 +3,6 @@ package toolrouter_test
 import (
 	"context"
 	"fmt"
-	"log"
 
 	"github.com/toolbind/toolbind/executor"
 	"github.com/toolbind/toolbind/executor/composio"
@@ -19,7 +18,7 @@ func standIn() (*composio.Client, *composiotest.Server) {
 	server.Serve("mail", sample.Catalog)
 	client, err := composio.New(composio.Config{APIKey: composiotest.Key, BaseURL: server.URL})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	return client, server
 }
@@ -33,7 +32,7 @@ func Example() {
 	session, err := toolrouter.New(ctx, client, "user-1",
 		toolrouter.Scope{Toolkits: []string{"mail"}}, toolrouter.Policy{Tools: mail.Tools()})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	ex := session.Executor(
 		executor.Before(func(_ context.Context, call *executor.Call) error {
@@ -50,12 +49,12 @@ func Example() {
 	)
 	tools, err := session.Tools(ctx) // what the model is offered
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	multiExecute := tools[len(tools)-1]
 	result, err := ex.Dispatch(ctx, multiExecute, []byte(`{"tools": [{"tool_slug": "MAIL_SEND", "arguments": {"to": "ops"}}]}`))
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(result.Text())
 	// Output:
@@ -73,7 +72,7 @@ func ExampleResume() {
 
 	session, err := toolrouter.Resume(ctx, client, "user-1", earlier.ID(), toolrouter.Policy{Tools: mail.Tools()})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	ex := session.Executor(executor.For(executor.Matching("COMPOSIO_MANAGE_CONNECTIONS"),
 		executor.ModifySchema(func(_ *executor.Tool, d *executor.Definition) error {
@@ -83,7 +82,7 @@ func ExampleResume() {
 	))
 	tools, err := session.Tools(ctx)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	for _, tool := range tools {
 		d, _ := ex.Definition(tool)

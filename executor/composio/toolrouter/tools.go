@@ -72,7 +72,7 @@ func (s *Session) find(ctx context.Context, slug string) (*executor.Tool, error)
 		}
 	}
 	if tool == nil || strings.EqualFold(tool.Slug(), MultiExecute) {
-		return nil, executor.Errorf(executor.UnknownTool, "this tool is not among those that may be run here")
+		return nil, executor.Errorf(executor.UnknownTool, "this tool is not among those that the session's policy allows")
 	}
 	return tool, nil
 }
