@@ -29,9 +29,9 @@ func (w *workspace) oapi(document string) contender {
 	return w.fresh("oapi", "oapi-codegen", "-config", "oapi.yaml", document)
 }
 
-func (w *workspace) goJSONSchema() contender {
-	files, _ := filepath.Glob(filepath.Join(w.dir, "schemas", "*.json")) // the pattern is well-formed
-	return w.fresh("gjs", "go-jsonschema", append([]string{"-p", "gjs", "--tags", "json", "--resolve-extension", "json", "-o", "gjs/gen.go"}, files...)...)
+func (w *workspace) goJSONSchema(out, schemas string) contender {
+	files, _ := filepath.Glob(filepath.Join(w.dir, schemas, "*.json")) // the pattern is well-formed
+	return w.fresh(out, "go-jsonschema", append([]string{"-p", out, "--tags", "json", "--resolve-extension", "json", "-o", out + "/gen.go"}, files...)...)
 }
 
 func (w *workspace) ogen(out, document string) contender {
@@ -43,13 +43,14 @@ func (w *workspace) generation() ([]row, error) {
 		return func() (usage, error) { return w.run("bin/toolbind", command, "--out", "ours", "github.json") }
 	}
 	r, err := w.race(w.toolbind("ours", "github.json"), again("generate"), again("check"),
-		w.oapi("api.json"), w.goJSONSchema(), w.ogen("ogenall", "api.json"), w.toolbind("ten", "tenfold/github.json"))
+		w.oapi("api.json"), w.goJSONSchema("gjs", "schemas"), w.ogen("ogenall", "api.json"), w.toolbind("ten", "tenfold/github.json"), w.oapi("bare/api.json"))
 	if err != nil {
 		return nil, err
 	}
 	return []row{
 		{"Generation, wall time", "oapi-codegen", seconds, r[0].wall(), r[3].wall(), atLeast(2)},
 		{"Generation, peak memory", "oapi-codegen", megabytes, r[0].memory(), r[3].memory(), atLeast(2)},
+		{"Generation, wall time", "oapi-codegen, outputs cut to `data`", seconds, r[0].wall(), r[7].wall(), target{}},
 		{"Generation, wall time", "go-jsonschema", seconds, r[0].wall(), r[4].wall(), target{}},
 		{"Generation, wall time", "ogen", seconds, r[0].wall(), r[5].wall(), target{}},
 		{"`generate` with nothing changed", "our full run", seconds, r[1].wall(), r[0].wall(), atLeast(5)},
@@ -79,16 +80,17 @@ func once(contenders ...contender) error {
 }
 
 func (w *workspace) compilation() ([]row, error) {
-	if err := once(w.toolbind("ours", "github.json"), w.goJSONSchema(), w.oapi("api.json")); err != nil {
+	if err := once(w.toolbind("ours", "github.json"), w.goJSONSchema("gjs", "schemas"), w.goJSONSchema("gjsbare", "bare/schemas"), w.oapi("api.json")); err != nil {
 		return nil, err
 	}
-	r, err := w.race(w.rebuild("ours/github"), w.rebuild("gjs"), w.rebuild("oapi"))
+	r, err := w.race(w.rebuild("ours/github"), w.rebuild("gjs"), w.rebuild("oapi"), w.rebuild("gjsbare"))
 	if err != nil {
 		return nil, err
 	}
 	return []row{
 		{"Compiling the output, CPU time", "go-jsonschema", seconds, r[0].cpu(), r[1].cpu(), atLeast(2)},
 		{"Compiling the output, peak memory", "go-jsonschema", megabytes, r[0].memory(), r[1].memory(), atLeast(2)},
+		{"Compiling the output, CPU time", "go-jsonschema, outputs cut to `data`", seconds, r[0].cpu(), r[3].cpu(), target{}},
 		{"Compiling the output, CPU time", "oapi-codegen (no validation)", seconds, r[0].cpu(), r[2].cpu(), target{}},
 	}, nil
 }

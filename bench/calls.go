@@ -96,6 +96,7 @@ func callRows(r calls.Results) []row {
 		}
 	}
 	add("Decode plus validation", calls.OurDecode, "ogen", calls.OgenDecode, 2)
+	rows = append(rows, row{"· the tokenizer alone", "ogen", seconds, geometricMean(r, calls.Tokenizer, sizes), geometricMean(r, calls.OgenDecode, sizes), target{}})
 	add("Decode plus validation", calls.OurDecode, "MCP Go SDK", calls.SDKDecode, 10)
 	add("Validation plus encoding", calls.OurEncode, "ogen", calls.OgenEncode, 2)
 	add("A model's call with two hooks", calls.OurCall, "MCP Go SDK", calls.SDKCall, 10)

@@ -22,23 +22,29 @@ func tenfold(tools []*jsontree.Value) string {
 // peerName is a tool's name for the peers, which each keep it as it is.
 func peerName(i int) string { return fmt.Sprintf("Tool%d", i) }
 
-// peerInputs converts the catalog, since no peer reads one. Like toolbind, they get each output without its envelope.
+// peerInputs converts the catalog, since no peer reads one. They get every schema as the
+// catalog has it, and under bare/ also with each output cut down to its data, as toolbind does by itself.
 func peerInputs(tools []*jsontree.Value) map[string]string {
 	files := map[string]string{
-		"api.json":  openAPI(tools, func(int) bool { return true }),
 		"oapi.yaml": "package: oapi\noutput: oapi/gen.go\ngenerate: {models: true}\noutput-options: {skip-prune: true}\n",
 		"ogen.yaml": "generator:\n  features: {disable_all: true}\n  ignore_not_implemented: [all]\n",
 	}
-	for i, tool := range tools {
-		for side, schema := range sides(tool) {
-			files["schemas/"+peerName(i)+side+".json"] = schema.String()
+	for dir, tools := range map[string][]*jsontree.Value{"": tools, "bare/": withoutEnvelopes(tools)} {
+		files[dir+"api.json"] = openAPI(tools, func(int) bool { return true })
+		for i, tool := range tools {
+			files[dir+"schemas/"+peerName(i)+"In.json"] = tool.Get("input_parameters").String()
+			files[dir+"schemas/"+peerName(i)+"Out.json"] = tool.Get("output_parameters").String()
 		}
 	}
 	return files
 }
 
-func sides(tool *jsontree.Value) map[string]*jsontree.Value {
-	return map[string]*jsontree.Value{"In": tool.Get("input_parameters"), "Out": tool.Get("output_parameters").Get("properties").Get("data")}
+func withoutEnvelopes(tools []*jsontree.Value) []*jsontree.Value {
+	bare := make([]*jsontree.Value, len(tools))
+	for i, tool := range tools {
+		bare[i] = tool.Clone().Set("output_parameters", tool.Get("output_parameters").Get("properties").Get("data"))
+	}
+	return bare
 }
 
 // openAPI gives an OpenAPI 3.0 document with a POST for each tool that is picked.
@@ -49,7 +55,7 @@ func openAPI(tools []*jsontree.Value, picked func(int) bool) string {
 			continue
 		}
 		name := peerName(i)
-		schemas.Add(name+"In", sides(tool)["In"]).Add(name+"Out", sides(tool)["Out"])
+		schemas.Add(name+"In", tool.Get("input_parameters")).Add(name+"Out", tool.Get("output_parameters"))
 		const content = `{"application/json":{"schema":{"$ref":"#/components/schemas/%[1]s`
 		operation, _ := jsontree.Parse(fmt.Appendf(nil, `{"post":{"operationId":"call%[1]s","description":%[2]s,"requestBody":{"required":true,"content":`+content+
 			`In"}}}},"responses":{"200":{"description":"ok","content":`+content+`Out"}}}}}}}`, name, jsontree.NewString(tool.Get("description").Str())))

@@ -1,20 +1,13 @@
 package calls
 
 import (
-	"context"
 	"encoding/json"
 	"flag"
-	"fmt"
 	"os"
 	"runtime"
 	"runtime/pprof"
 	"strings"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/toolbind/toolbind/executor"
-	"github.com/toolbind/toolbind/executor/local"
 )
 
 // Workload is arguments for many tools, by slug, which are called in rotation.
@@ -42,6 +35,7 @@ const (
 	OgenEncode = "ogen encode"
 	OurCall    = "our call"
 	SDKCall    = "sdk call"
+	Tokenizer  = "tokenizer" // jx reading every token and keeping nothing: the floor under OurDecode
 )
 
 // Cost is the time and the allocation of one operation, round by round.
@@ -68,7 +62,7 @@ func Main(cases ...Case) {
 	var entries []entry
 	p := newPlayers(cases)
 	for _, w := range workloads {
-		for _, contender := range []string{OurDecode, OgenDecode, SDKDecode, OurEncode, OgenEncode, OurCall, SDKCall} {
+		for _, contender := range []string{OurDecode, OgenDecode, SDKDecode, OurEncode, OgenEncode, OurCall, SDKCall, Tokenizer} {
 			if w.OursOnly && contender != OurCall || !strings.Contains(contender+"/"+w.Name, *only) {
 				continue
 			}
@@ -118,66 +112,4 @@ func measure(operations []func() error) (seconds, megabytes float64) {
 	seconds = time.Since(start).Seconds() / count
 	runtime.ReadMemStats(&after)
 	return seconds, float64(after.TotalAlloc-before.TotalAlloc) / 1e6 / count
-}
-
-// players are our executor, and the SDK's server from just behind its transport.
-type players struct {
-	executor *executor.Executor
-	receive  mcp.MethodHandler
-	session  *mcp.ServerSession
-}
-
-func newPlayers(cases []Case) *players {
-	p, server := new(players), mcp.NewServer(&mcp.Implementation{Name: "bench"}, nil)
-	var handlers []local.Handler
-	var hooks []executor.Option
-	for _, c := range cases {
-		handlers, hooks = append(handlers, c.handler), append(hooks, c.hooks)
-		c.addToSDK(server)
-	}
-	p.executor = executor.New(local.New(handlers...), hooks...)
-	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		p.receive = next
-		return next
-	})
-	transport, _ := mcp.NewInMemoryTransports()
-	var err error
-	p.session, err = server.Connect(context.Background(), transport, nil)
-	must(err)
-	return p
-}
-
-func (p *players) operation(contender string, c Case, args []byte) func() error {
-	ctx := context.Background()
-	switch contender {
-	case OurDecode:
-		return func() error { _, err := c.tool.Decode(args); return err }
-	case OgenDecode:
-		return func() error { _, err := c.ogenDecode(args); return err }
-	case OurEncode:
-		in, err := c.tool.Decode(args)
-		must(err)
-		return func() error { _, err := c.tool.Encode(in); return err }
-	case OgenEncode:
-		in, err := c.ogenDecode(args)
-		must(err)
-		return func() error { _, err := ogenEncode(in); return err }
-	case OurCall:
-		return func() error {
-			result, err := p.executor.Dispatch(ctx, c.tool, args)
-			if err == nil && result.Text() == "" {
-				err = fmt.Errorf("%s gave no text", c.tool.Slug())
-			}
-			return err
-		}
-	}
-	name := strings.TrimPrefix(contender, "sdk ") + "_" + c.tool.Slug()
-	request := &mcp.CallToolRequest{Session: p.session, Params: &mcp.CallToolParamsRaw{Name: name, Arguments: args}}
-	return func() error {
-		result, err := p.receive(ctx, "tools/call", request)
-		if err != nil {
-			return err
-		}
-		return result.(*mcp.CallToolResult).GetError()
-	}
 }
