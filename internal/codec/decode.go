@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/go-faster/jx"
+	"github.com/segmentio/asm/utf8"
 
 	"github.com/toolbind/toolbind/internal/jsontree"
 	"github.com/toolbind/toolbind/internal/limits"

@@ -73,9 +73,12 @@ func (d *decoder) object(p *plan, at unsafe.Pointer) error {
 		p.reflected(at).Set(reflect.MakeMap(p.typ)) // {} is not "unset"
 	}
 	var seen keys
-	for ; members.Next(); seen.count++ {
+	for i := -1; members.Next(); seen.count++ {
 		key, before := view(members.Key()), len(d.faults)
-		switch i := p.find(key); {
+		if i++; i >= len(p.fields) || p.fields[i].name != key { // keys mostly come in the schema's order
+			i = p.find(key)
+		}
+		switch {
 		case i < 0:
 			err = d.undeclared(p, at, key, &seen)
 		case i >= 64 || seen.first&(1<<i) != 0 || !p.fields[i].direct || d.lenient:

@@ -227,7 +227,9 @@ func (e *encoder) array(p *plan, at unsafe.Pointer) Faults {
 		}
 		e.out = append(e.out, ',')
 		faults := e.value(p, at)
-		faults.under(Step{Index: count, IsIndex: true})
+		if faults != nil {
+			faults.under(Step{Index: count, IsIndex: true})
+		}
 		count++
 		return faults
 	}

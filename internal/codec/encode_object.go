@@ -82,23 +82,28 @@ func (e *encoder) key(key string) Faults {
 
 // extras writes a map in the order of its keys, so that equal values give equal JSON.
 func (e *encoder) extras(p *plan, m reflect.Value) Faults {
-	keys := m.MapKeys()
-	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-	value := reflect.New(p.elem.typ)
-	for _, key := range keys {
-		if e.withhold && slices.ContainsFunc(p.fields, func(f field) bool { return strings.EqualFold(f.name, key.String()) }) {
+	var few [8]string
+	keys, key, value := few[:0], reflect.New(p.extras.typ.Key()).Elem(), reflect.New(p.elem.typ)
+	for entries := m.MapRange(); entries.Next(); {
+		key.SetIterKey(entries)
+		keys = append(keys, key.String())
+	}
+	slices.Sort(keys)
+	for _, name := range keys {
+		key.SetString(name)
+		if e.withhold && slices.ContainsFunc(p.fields, func(f field) bool { return strings.EqualFold(f.name, name) }) {
 			continue // a field in the wrong letter case, which the hook could not see as that field
 		}
 		value.Elem().Set(m.MapIndex(key))
-		faults := e.key(key.String())
-		if p.find(key.String()) >= 0 {
+		faults := e.key(name)
+		if p.find(name) >= 0 {
 			faults = cannot("is a declared property, and must not be repeated among the additional ones")
 		}
 		if faults == nil {
 			faults = e.value(p.elem, value.UnsafePointer())
 		}
 		if faults != nil {
-			faults.under(Step{Key: key.String()})
+			faults.under(Step{Key: name})
 			return faults
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 	"unsafe"
+
+	simd "github.com/segmentio/asm/utf8"
 )
 
 const (
@@ -28,62 +30,68 @@ var escapes = func() (table [256]byte) {
 	return table
 }()
 
-// string writes s in quotes. It checks and copies eight bytes at a time, where
-// the tokenizer's writer takes one: text is most of what a call sends.
+// string writes s in quotes.
 func (e *encoder) string(s string) Faults {
-	const slack = 16 // for the quotes, one escape and one whole word
-	in := unsafe.Slice(unsafe.StringData(s), len(s))
-	out, n := e.room(len(in)+slack), len(e.out)
-	out[n] = '"'
-	n++
-	var seen uint64 // every byte, ORed together
-	for len(in) > 0 {
-		if len(in) >= 8 {
-			w := binary.LittleEndian.Uint64(in)
-			binary.LittleEndian.PutUint64(out[n:], w)
-			seen |= w
-			found := special(w)
-			if found == 0 {
-				in, n = in[8:], n+8
-				continue
-			}
-			clean := bits.TrailingZeros64(found) / 8
-			in, n = in[clean:], n+clean
+	const piece, growth = 2048, len(`\u0000`) // the room for a piece is made beforehand
+	start, seen := len(e.out), uint64(0)
+	e.out = append(e.out, '"')
+	for rest := s; rest != ""; {
+		part, n := rest[:min(len(rest), piece)], len(e.out)
+		if room := growth*len(part) + 8; cap(e.out)-n < room {
+			e.out = slices.Grow(e.out, room+len(rest))
 		}
-		c := in[0]
-		in, seen = in[1:], seen|uint64(c)
-		letter := escapes[c]
-		if letter == 0 {
-			out[n] = c
-			n++
-			continue
-		}
-		out[n], out[n+1] = '\\', letter
-		if n += 2; letter == 'u' {
-			const hex = "0123456789abcdef"
-			n += copy(out[n:], []byte{'0', '0', hex[c>>4], hex[c&0xf]})
-		}
-		if len(out)-n < len(in)+slack {
-			out = slices.Grow(out[:n], len(in)+len(in)/8+slack)
-			out = out[:cap(out)]
-			e.out = out[:len(e.out)]
-		}
+		written, all := escape(unsafe.Pointer(&e.out[:n+1][n]), part)
+		e.out, rest, seen = e.out[:n+written], rest[len(part):], seen|all
 	}
-	if seen&highBits != 0 && !utf8.ValidString(s) {
-		if e.isOutput {
-			return e.string(strings.ToValidUTF8(s, string(utf8.RuneError)))
-		}
-		return cannot("is not valid UTF-8")
+	e.out = append(e.out, '"')
+	if seen&highBits == 0 || simd.Valid(unsafe.Slice(unsafe.StringData(s), len(s))) {
+		return nil
 	}
-	out[n] = '"'
-	e.out = e.out[:n+1]
-	return nil
+	if e.out = e.out[:start]; e.isOutput {
+		return e.string(strings.ToValidUTF8(s, string(utf8.RuneError)))
+	}
+	return cannot("is not valid UTF-8")
 }
 
-// room gives the whole buffer, with at least n bytes free.
-func (e *encoder) room(n int) []byte {
-	if cap(e.out)-len(e.out) < n {
-		e.out = slices.Grow(e.out, n)
+func word(at unsafe.Pointer, offset int) []byte { return (*[8]byte)(unsafe.Add(at, offset))[:] }
+
+// escape writes s to out, which must have room for it and one word more. It gives
+// the length, and all of s ORed together. It checks and copies eight bytes at a
+// time, where the tokenizer's writer takes one: text is most of what a call sends.
+func escape(out unsafe.Pointer, s string) (n int, seen uint64) {
+	in := unsafe.Pointer(unsafe.StringData(s))
+	for i := 0; i < len(s); {
+		var w uint64
+		left := len(s) - i
+		switch {
+		case left >= 8:
+			w, left = binary.LittleEndian.Uint64(word(in, i)), 8
+		case len(s) >= 8:
+			w = binary.LittleEndian.Uint64(word(in, len(s)-8)) >> (8 * (8 - left) & 63)
+		default:
+			for j := len(s) - 1; j >= i; j-- {
+				w = w<<8 | uint64(s[j])
+			}
+		}
+		// A short word ends in zeros, which look special and so stop the count.
+		binary.LittleEndian.PutUint64(word(out, n), w)
+		seen |= w
+		found := special(w)
+		if found == 0 {
+			i, n = i+8, n+8
+			continue
+		}
+		clean := bits.TrailingZeros64(found) / 8
+		if i, n = i+clean, n+clean; clean == left {
+			break
+		}
+		c, to := s[i], word(out, n)
+		to[0], to[1] = '\\', escapes[c]
+		if i, n = i+1, n+2; to[1] == 'u' {
+			const hex = "0123456789abcdef"
+			to[2], to[3], to[4], to[5] = '0', '0', hex[c>>4], hex[c&0xf]
+			n += 4
+		}
 	}
-	return e.out[:cap(e.out)]
+	return n, seen
 }

@@ -1,0 +1,30 @@
+package codec
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestStringsOfEveryLengthComeBack(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"a", "plain text", `"`, `\`, "\n", "\x00", "\x1f", " ", "!", "#", "]", "\x7f", "é", "🙂"}
+	for length := range 5000 {
+		var b strings.Builder
+		for b.Len() < length%40 || length%100 == 0 && b.Len() < length {
+			b.WriteString(pieces[r.IntN(min(1+length%17, len(pieces)))])
+		}
+		var e encoder
+		require.Nil(t, e.string(b.String()))
+		var back string
+		require.NoError(t, json.Unmarshal(e.out, &back), "%q", e.out)
+		require.Equal(t, b.String(), back)
+		require.NotNil(t, e.string(b.String()+"\xc3"))
+	}
+	var e encoder
+	require.Nil(t, e.string(strings.Repeat("\x01", 5000)))
+	require.Equal(t, `"`+strings.Repeat(`\u0001`, 5000)+`"`, string(e.out))
+}
