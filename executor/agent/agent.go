@@ -90,7 +90,7 @@ func (a *Agent) Run(ctx context.Context, messages []Message, opts ...Option) (*O
 			return out, fmt.Errorf("turn %d: %w", request.Turn, err)
 		}
 		response.Role = AssistantRole
-		if out.Text, out.Truncated = response.Text(), response.Truncated; len(response.Blocks) > 0 { // vendors refuse an empty message
+		if out.Text, out.Truncated = response.Text(), response.Truncated; slices.ContainsFunc(response.Blocks, Block.saysSomething) {
 			out.Messages = append(out.Messages, response.Message)
 		}
 		calls := refuseWithheld(response.Calls(), set, request.Tools)

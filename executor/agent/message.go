@@ -34,6 +34,9 @@ type Block struct {
 	Echo json.RawMessage `json:"echo,omitzero"`
 }
 
+// saysSomething is false for what vendors refuse as the whole of a message.
+func (b Block) saysSomething() bool { return b.Call != nil || strings.TrimSpace(b.Text) != "" }
+
 // User makes a user's message.
 func User(text string) Message { return Message{Role: UserRole, Blocks: []Block{{Text: text}}} }
 

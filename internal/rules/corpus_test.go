@@ -124,6 +124,64 @@ func mapsBack(t *testing.T, tool *catalog.Tool, d *rules.Definition) (checked in
 	return checked
 }
 
+// Each bound, pattern, enum value and key must still stand in the definition, as a keyword or in words.
+func TestNoConstraintIsLost(t *testing.T) {
+	t.Parallel()
+	for _, tool := range corpusTools(t, "composio", "mcp", "other") {
+		wanted, lean := statedIn(tool.Input), rules.NewTool(tool.Slug, "", withoutProse(tool.Input), true)
+		for _, provider := range rules.Names() {
+			sent := strings.Join(texts(lookup(t, provider).Define(lean).Wire()), "\n")
+			for _, text := range wanted {
+				if quoted := jsontree.NewString(text).String(); !strings.Contains(sent, text) && !strings.Contains(sent, quoted) {
+					t.Errorf("%s: %s has lost %s", provider, tool.Slug, quoted)
+				}
+			}
+		}
+	}
+}
+
+func withoutProse(root *schema.Node) *schema.Node {
+	root = root.Clone()
+	for n := range root.All() {
+		n.Title, n.Description, n.Default = "", "", nil
+	}
+	return root
+}
+
+func statedIn(root *schema.Node) (stated []string) {
+	for n := range root.All() {
+		own := &schema.Node{Enum: slices.DeleteFunc(slices.Clone(n.Enum), func(v *jsontree.Value) bool { return schema.TypeOf(v)&n.OwnTypes() == 0 })}
+		types := n.PossibleTypes()
+		if types&schema.Number != 0 {
+			own.Minimum, own.Maximum, own.ExclusiveMinimum, own.ExclusiveMaximum, own.MultipleOf = n.Minimum, n.Maximum, n.ExclusiveMinimum, n.ExclusiveMaximum, n.MultipleOf
+		}
+		if types&schema.String != 0 {
+			own.MinLength, own.MaxLength, own.Pattern = n.MinLength, n.MaxLength, n.Pattern
+		}
+		if types&schema.Array != 0 {
+			own.MinItems, own.MaxItems = n.MinItems, n.MaxItems
+		}
+		for _, m := range own.Tree().Members {
+			stated = append(stated, texts(m.Value)...)
+		}
+		if types&schema.Object != 0 {
+			stated = append(stated, n.Required...)
+		}
+	}
+	return stated
+}
+
+func texts(v *jsontree.Value) []string {
+	all := []string{v.Text}
+	for _, item := range v.Items {
+		all = append(all, texts(item)...)
+	}
+	for _, m := range v.Members {
+		all = append(append(all, m.Key), texts(m.Value)...)
+	}
+	return all
+}
+
 // At run time the rules see the schema as generated code holds it, and must undo what they did at generation.
 func TestRunTimeAgreesWithGeneration(t *testing.T) {
 	t.Parallel()

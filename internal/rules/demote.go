@@ -102,7 +102,7 @@ func (c *converter) demoteSubschemas(n *schema.Node) {
 		rest := cmp.Or(n.Items, &schema.Node{Never: n.MaxItems != nil && *n.MaxItems <= len(n.PrefixItems)})
 		n.PrefixItems, n.Items = nil, anyOf(append(n.PrefixItems, rest))
 	}
-	aliased := slices.ContainsFunc(n.Properties, func(p schema.Property) bool { return !c.keys.allows(p.Name) })
+	aliased := slices.ContainsFunc(n.Properties, func(p schema.Property) bool { return c.keys.forbids(p.Name) })
 	refusedPattern := slices.ContainsFunc(n.PatternProperties, func(p schema.Property) bool { return !c.takesPattern(p.Name) })
 	if refusedPattern || aliased || c.refused.has("patternProperties") {
 		c.demotePatternProperties(n)
@@ -167,7 +167,7 @@ func (c *converter) takesAsItIs(root *schema.Node) bool {
 	for n := range root.All() {
 		names := append(keys(n), n.Required...)
 		if n.Ref != nil || n.Rare != nil && n.Rare.Metaschema != "" || c.needsItems && n.Types&schema.Array != 0 && n.Items == nil ||
-			slices.ContainsFunc(names, func(name string) bool { return !c.keys.allows(name) }) ||
+			slices.ContainsFunc(names, c.keys.forbids) ||
 			slices.ContainsFunc(n.Patterns(), func(pattern string) bool { return !c.takesPattern(pattern) }) {
 			return false
 		}

@@ -27,12 +27,12 @@ func (s spelling) refuses(r rune) bool {
 	return !isLetter(r) && (r < '0' || r > '9') && !strings.ContainsRune(s.extra, r)
 }
 
-func (s spelling) allows(name string) bool {
+func (s spelling) forbids(name string) bool {
 	if s.limit == 0 {
-		return true
+		return false
 	}
-	return name != "" && len(name) <= s.limit && !strings.ContainsFunc(name, s.refuses) &&
-		(!s.letterFirst || isLetter(rune(name[0])) || strings.Contains(s.first, name[:1]))
+	return name == "" || len(name) > s.limit || strings.ContainsFunc(name, s.refuses) ||
+		s.letterFirst && !isLetter(rune(name[0])) && !strings.Contains(s.first, name[:1])
 }
 
 // alias gives a legal name that is not taken. It ends in a hash of the original, so
@@ -77,7 +77,7 @@ func (r *Rules) ToolNames(tools []Identity, limit int) ([]string, error) {
 			}
 			name, seen[t] = t.Toolkit+"_"+t.Slug, true
 		}
-		if !s.allows(name) || shared && taken(name) {
+		if s.forbids(name) || shared && taken(name) {
 			name = s.alias(name, taken)
 		}
 		if names[i] = name; name != t.Slug {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -12,14 +13,8 @@ func (c *converter) fitObject(n *schema.Node) {
 	if n.Types&schema.Object == 0 && !n.HasObjectRules() {
 		return
 	}
-	for _, name := range n.Required {
-		if c.loneUnions && n.Property(name) == nil { // these providers refuse a required name that is not declared
-			value := n.AdditionalProperties
-			if value == nil || value.Never {
-				value = &schema.Node{Offset: n.Offset}
-			}
-			n.Properties = append(n.Properties, schema.Property{Name: name, Schema: value})
-		}
+	if c.loneUnions { // the same providers refuse a required name that is not declared
+		declareRequired(n)
 	}
 	for i, p := range n.PatternProperties {
 		n.PatternProperties[i].Schema = c.node(p.Schema)
@@ -49,6 +44,26 @@ func (c *converter) fitObject(n *schema.Node) {
 
 func (c *converter) atRoot() bool { return c.root == nil && c.depth == 1 }
 
+func declareRequired(n *schema.Node) {
+	declared, value := setOf(keys(n)), n.AdditionalProperties
+	if value == nil || value.Never {
+		value = &schema.Node{Offset: n.Offset}
+	}
+	for _, name := range n.Required {
+		if !declared[name] {
+			n.Properties = append(n.Properties, schema.Property{Name: name, Schema: value})
+		}
+	}
+}
+
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}
+
 func keys(n *schema.Node) []string {
 	names := make([]string, len(n.Properties))
 	for i, p := range n.Properties {
@@ -57,70 +72,57 @@ func keys(n *schema.Node) []string {
 	return names
 }
 
-// close forbids undeclared properties. A root without any is a tool that takes no arguments.
+// close forbids undeclared properties. A root without any is a tool that takes no arguments, unless a rule speaks of some.
 func (c *converter) close(n *schema.Node) {
-	if rest := n.AdditionalProperties; rest != nil && !rest.Never || rest == nil && n.Properties == nil && !c.atRoot() {
+	takesNothing := c.atRoot() && n.Description == ""
+	if rest := n.AdditionalProperties; rest != nil && !rest.Never || rest == nil && n.Properties == nil && !takesNothing {
 		c.notStrict(n, "the object takes properties that it does not declare")
 	}
 	n.AdditionalProperties = &schema.Node{Never: true}
 }
 
 func (c *converter) fitProperties(n *schema.Node) {
-	declared, required := n.Properties, make(map[string]bool, len(n.Required))
-	for _, name := range n.Required {
-		required[name] = true
-	}
-	aliases := c.aliases(n)
+	declared, required, aliases := n.Properties, setOf(n.Required), c.aliases(n)
 	n.Properties = nil
 	for _, p := range declared {
 		c.path = append(c.path, p.Name)
-		value, name := c.node(p.Schema), p.Name
-		if alias := aliases[name]; alias != "" {
-			name, value = alias, c.describable(value)
-			say(value, "Stands for "+strconv.Quote(p.Name))
-		}
-		if c.allRequired && !required[p.Name] && !value.Never {
-			value = c.nullable(p.Schema, value)
-			c.restorer.object(n).unsetByNull[name] = true
-		}
-		if !value.Never {
+		if value := c.node(p.Schema); !value.Never {
+			name := cmp.Or(aliases[p.Name], p.Name)
+			if name != p.Name {
+				value = c.describable(value)
+				say(value, "Stands for "+strconv.Quote(p.Name))
+				c.note(Aliased, p.Schema, "the key is sent as %q", name)
+			}
+			if c.allRequired && !required[p.Name] {
+				value, c.restorer.object(n).unsetByNull[name] = c.nullable(p.Schema, value), true
+			}
 			n.Properties = append(n.Properties, schema.Property{Name: name, Schema: value})
-		} else if rest := n.AdditionalProperties; rest == nil || !rest.Never {
-			c.tell(n, "false", "Leave out "+strconv.Quote(p.Name))
+		} else if rest := n.AdditionalProperties; rest == nil || !rest.Never || required[p.Name] {
+			c.tell(n, "false", "No value fits "+strconv.Quote(p.Name)+"; leave it out")
+			delete(required, p.Name)
 		}
 		c.path = c.path[:len(c.path)-1]
 	}
-	n.Required = slices.DeleteFunc(n.Required, func(name string) bool {
-		return (c.loneUnions || c.bareRoot) && aliases[name] == "" && n.Property(name) == nil &&
-			slices.ContainsFunc(declared, func(p schema.Property) bool { return p.Name == name })
-	})
+	n.Required = slices.DeleteFunc(n.Required, func(name string) bool { return !required[name] })
 	for i, name := range n.Required {
-		if alias := aliases[name]; alias != "" {
-			n.Required[i] = alias
-		}
+		n.Required[i] = cmp.Or(aliases[name], name)
 	}
 }
 
 // aliases gives a legal key for each of n's that is not.
 func (c *converter) aliases(n *schema.Node) map[string]string {
-	var aliases map[string]string
-	for _, name := range append(keys(n), n.Required...) {
-		if c.keys.allows(name) || aliases[name] != "" {
-			continue
-		}
-		if aliases == nil {
-			aliases = map[string]string{}
-		}
-		originals := c.restorer.object(n).originals
-		alias := c.keys.alias(name, func(alias string) bool {
-			_, given := originals[alias]
-			return given || n.Property(alias) != nil
-		})
-		aliases[name], originals[alias], c.restorer.aliased = alias, name, true
-		c.path = append(c.path, name)
-		c.note(Aliased, both(n.Property(name), n), "the key is sent as %q", alias)
-		c.path = c.path[:len(c.path)-1]
+	names := append(keys(n), n.Required...)
+	if !slices.ContainsFunc(names, c.keys.forbids) {
+		return nil
 	}
+	aliases, taken := map[string]string{}, setOf(names)
+	for _, name := range names {
+		if c.keys.forbids(name) && aliases[name] == "" {
+			alias := c.keys.alias(name, func(alias string) bool { return taken[alias] })
+			aliases[name], taken[alias], c.restorer.object(n).originals[alias] = alias, true, name
+		}
+	}
+	c.restorer.aliased = true
 	return aliases
 }
 

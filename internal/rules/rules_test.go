@@ -177,6 +177,11 @@ func TestStrictFallsBackWithAReason(t *testing.T) {
 	}
 }
 
+func TestRootThatIsAMapStaysOpen(t *testing.T) {
+	assert.True(t, define(t, "openai-strict", `{"type":"object"}`).Strict)
+	assert.False(t, define(t, "openai-strict", `{"type":"object","minProperties":1}`).Strict)
+}
+
 func TestReferences(t *testing.T) {
 	tree := withProperties(`{"name":{"type":"string"},"parent":{"description":"Above.","anyOf":[{"$ref":"#"},{"type":"null"}]}}`, `"required":["name","parent"]`)
 	assert.True(t, define(t, "openai-strict", tree).Strict)
