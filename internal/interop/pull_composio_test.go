@@ -165,6 +165,14 @@ func TestAVersionIsNeverGuessed(t *testing.T) {
 	assert.Len(t, server.Take(), 1)
 }
 
+func TestTheConfigsVersionStandsInForLatest(t *testing.T) {
+	sh := newShell(t, t.TempDir())
+	sh.write("demo.json", `[{"slug":"DEMO_PING","version":"latest","input_parameters":{}}]`)
+	sh.write("toolbind.yaml", "version: 1\nout: tools\ntoolkits:\n  demo: {schema: demo.json, version: \"20250101_00\", source: {composio: demo}}\n")
+	sh.run("generate")
+	assert.Contains(t, sh.read("tools/demo/ping_tool.go"), `"20250101_00"`)
+}
+
 func TestEveryTriggerOfTheCorpusIsPulledAndCompiles(t *testing.T) {
 	m := testkit.NewModule(t)
 	sh := newShell(t, m.Dir)

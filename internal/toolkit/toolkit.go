@@ -116,7 +116,9 @@ func (l loader) toolkit(name string, read []*catalog.Tool) *Toolkit {
 	kit := &Toolkit{Name: name, Package: settings.Package, Position: l.cfg.Position(at...)}
 	all := make([]*Tool, len(read))
 	for i, t := range read {
-		t.Version = cmp.Or(t.Version, settings.Version)
+		if t.Version == "" || t.Version == "latest" { // which pins nothing
+			t.Version = cmp.Or(settings.Version, t.Version)
+		}
 		all[i] = &Tool{Tool: t}
 	}
 	selected := l.selectTools(all, settings, at)
