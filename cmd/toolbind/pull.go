@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -70,6 +71,9 @@ func configuredPulls(cmd *cobra.Command, file string, only []string) ([]pullJob,
 		toolkit := cfg.Toolkits[name]
 		if toolkit.Source == nil {
 			continue
+		}
+		if toolkit.Source.Composio != "" { // else the pulled version would silently override the toolkit's
+			toolkit.Source.Version = cmp.Or(toolkit.Source.Version, toolkit.Version)
 		}
 		if err := pull.Check(*toolkit.Source); err != nil {
 			diags.Errorf(cfg.Position("toolkits", name, "source"), "config", "%v", err)
