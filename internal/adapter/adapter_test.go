@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -33,11 +34,15 @@ func generate(t *testing.T, settings, template string) (map[string]string, gener
 	if out == nil {
 		return nil, diags
 	}
+	return byPath(out), diags
+}
+
+func byPath(out *generator.Output) map[string]string {
 	files := map[string]string{}
 	for _, f := range out.Files {
 		files[f.Path] = string(f.Data)
 	}
-	return files, diags
+	return files
 }
 
 func TestDefinitionsAreStoredOnlyWhereTheyDiffer(t *testing.T) {
@@ -106,4 +111,18 @@ func main() {
 	require.NoError(t, err)
 	assert.True(t, strings.Contains(string(binary), `Stands for \"$a\"`))
 	assert.False(t, strings.Contains(string(binary), "A needle"))
+}
+
+// What a provider is sent differs from the catalog, and the Go side must not follow it.
+func TestGoTypesKeepTheCatalogsOwnShape(t *testing.T) {
+	out, diags := generator.Generate(&config.Config{Catalogs: []string{"all.json"}, ProviderSettings: config.ProviderSettings{Providers: []string{"gemini"}}}, fstest.MapFS{
+		"all.json": {Data: []byte(`[{"slug": "ACME_MAIL_SEND", "toolkit": {"slug": "acme_mail"}, "input_parameters": {"type": "object", "required": ["skip", "skip"],
+			"properties": {"$skip": {"type": "integer"}, "skip": {"type": "string"}, "dest": {"properties": {"city": {"type": "string"}}}}}}]`)},
+	})
+	require.False(t, diags.HasErrors(), diags)
+	files := byPath(out)
+	for _, want := range []string{`Toolkit: +"acme_mail"`, `\*int64 +.json:"\$skip,omitzero"`, `string +.json:"skip"`, `type SendInputDest struct`, `NonObject`} {
+		assert.Len(t, regexp.MustCompile(`(?m)^\s*[^/\s]*\s*`+want).FindAllString(files["acmemail/send_tool.go"], -1), 1, want)
+	}
+	assert.Regexp(t, `(?s)"skip_\w{6}":.*"dest":\{"type":"object".*"required":\["skip"\]`, files["acmemail/gemini_provider.go"])
 }

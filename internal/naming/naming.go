@@ -112,7 +112,7 @@ func (n *namer) assign() {
 	for _, b := range n.kit.Bindings {
 		bindings = append(bindings, &claim{key: "bind " + b.Path, wire: b.Path, name: &b.Name, wish: func() string { return "Bind" + join(spelled(b.Path)) }})
 	}
-	n.settle(newScope(slices.Concat(packageNames, providerNames)...), slices.Concat(n.tools, bindings, n.types, n.constants))
+	n.settle(newScope(packageNames...), slices.Concat(n.tools, bindings, n.types, n.constants))
 	for _, name := range n.roots {
 		name()
 	}

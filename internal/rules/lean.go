@@ -75,11 +75,11 @@ var (
 	statesARule          = regexp.MustCompile(`(?i)\b(?:must|only|either|requires|not|cannot|never|least|most|one of|unless|if)\b`)
 
 	link        = regexp.MustCompile(`\[([^\]]+)\]\(https?://[^)\s]+\)`)
-	boilerplate = regexp.MustCompile(`^(?:Optional|Required)[.:] |` +
+	boilerplate = regexp.MustCompile(`^Optional[.:] |` +
 		`For more (?:information|details)[^.]*, (?:see|refer to) [^.\[]*\[[^\]]+\]\([^)\s]+\)[."]*|` +
-		`Please provide a value of type \w+\.|This (?:parameter|field) is (?:required|optional)\.|` +
+		`Please provide a value of type \w+\.|This parameter is (?:required|optional)\.|` +
 		` \((?:e\.g\.|[Ff]or example)[,:]? [^()]*\)|\*\*(?:Note|NOTE):?\*\*:? `)
-	boilerplateHints = []string{"Optional", "Required", "](", "Please provide", " is required.", " is optional.", "(e.g.", "or example", "**N"}
+	boilerplateHints = []string{"Optional", "](", "Please provide", " is required.", " is optional.", "(e.g.", "or example", "**N"}
 )
 
 func withoutBoilerplate(text string) string {

@@ -35,10 +35,13 @@ func NewChat(ex *executor.Executor, tools []*executor.Tool, opts ...executor.Opt
 // Handle runs the calls of the first choice. It gives the messages to append to the history, the
 // assistant's and then a result for each call, or nil if there is no call. An error ends the run.
 func (c *Chat) Handle(ctx context.Context, completion *openai.ChatCompletion, opts ...executor.Option) ([]openai.ChatCompletionMessageParamUnion, error) {
-	if len(completion.Choices) == 0 || len(completion.Choices[0].Message.ToolCalls) == 0 {
-		return nil, nil
+	if len(completion.Choices) == 0 {
+		return nil, errNoChoice
 	}
 	choice := completion.Choices[0]
+	if len(choice.Message.ToolCalls) == 0 {
+		return nil, nil
+	}
 	batch := provider.Batch[openai.ChatCompletionMessageToolCallUnion]{Calls: choice.Message.ToolCalls, Truncated: truncated(choice)}
 	choice.Message.ToolCalls = nil // ToParam would parse each of them again
 	echo := choice.Message.ToParam()
@@ -51,6 +54,8 @@ func (c *Chat) Handle(ctx context.Context, completion *openai.ChatCompletion, op
 	results, err := c.ExecuteAll(ctx, batch, opts...)
 	return append([]openai.ChatCompletionMessageParamUnion{echo}, results...), err
 }
+
+var errNoChoice = errors.New("the completion has no choice")
 
 func truncated(choice openai.ChatCompletionChoice) bool {
 	return choice.FinishReason != "stop" && choice.FinishReason != "tool_calls"
@@ -105,7 +110,7 @@ func ChatModel(client openai.Client, base openai.ChatCompletionNewParams) agent.
 			return nil, err
 		}
 		if len(completion.Choices) == 0 {
-			return nil, errors.New("the completion has no choice")
+			return nil, errNoChoice
 		}
 		choice, usage := completion.Choices[0], completion.Usage
 		response := &agent.Response{Truncated: truncated(choice), Usage: agent.Usage{Input: int(usage.PromptTokens), Output: int(usage.CompletionTokens)}}

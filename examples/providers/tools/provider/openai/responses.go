@@ -52,6 +52,9 @@ func (r *Responses) Handle(ctx context.Context, response *responses.Response, op
 
 // Outputs is [Responses.Handle] without the response's own items, for a request that has PreviousResponseID.
 func (r *Responses) Outputs(ctx context.Context, response *responses.Response, opts ...executor.Option) ([]responses.ResponseInputItemUnionParam, error) {
+	if err := failure(response); err != nil {
+		return nil, err
+	}
 	batch := provider.Batch[responses.ResponseFunctionToolCall]{Truncated: response.Status != responses.ResponseStatusCompleted}
 	for _, item := range response.Output {
 		if item.Type == "function_call" {
