@@ -18,7 +18,10 @@ func (c *Call) accept(in any) error {
 		if err := c.flush(); err != nil {
 			return err
 		}
-		c.original, c.input = c.args, nil // hooks must not reach the caller's memory
+		c.original = c.args
+	}
+	if c.view != nil { // a hook may yet supply a hidden parameter, so the tool's own schema waits for step 4
+		return c.enforceView(c.view.stages[len(c.view.stages)-1:])
 	}
 	return c.validate()
 }
@@ -93,20 +96,26 @@ func (c *Call) flush() error {
 			return err
 		}
 	}
-	if c.args, c.edited = args, false; !same {
-		c.input = nil
+	// The struct may share memory with the caller or a hook, so whoever comes next gets a copy.
+	edited := c.input
+	if c.args, c.input, c.edited = args, nil, false; same && c.checked {
+		c.input = contract.codec.Clone(edited)
 	}
 	return nil
 }
 
-// validate is step 4, and step 1 of a program's call. It sets the bound arguments and checks them all.
+// validate is step 4. It sets the bound arguments and checks them all.
 func (c *Call) validate() error {
 	if c.checked {
 		return nil
 	}
 	full := c.prepared.input
 	if c.view != nil {
-		if err := c.enforceView(); err != nil {
+		stages := c.view.stages
+		if !c.view.definition.Modified {
+			stages = nil // they would add nothing to the tool's own schema
+		}
+		if err := c.enforceView(stages); err != nil {
 			return err
 		}
 	}
@@ -115,8 +124,8 @@ func (c *Call) validate() error {
 	return err
 }
 
-// enforceView holds the arguments to what a modifier narrowed, hidden parameters aside.
-func (c *Call) enforceView() error {
+// enforceView sets the bound arguments, and holds all to each stage, apart from those that it hides.
+func (c *Call) enforceView(stages []*contract) error {
 	full := c.prepared.input
 	if err := codec.CheckSyntax(c.args); err != nil {
 		return err
@@ -129,11 +138,14 @@ func (c *Call) enforceView() error {
 		return err
 	}
 	c.args = tree.JSON()
-	if _, respelt := hidden.Strip(tree, full.schema, c.view.shown.schema); respelt != nil {
+	if _, respelt := hidden.Strip(tree.Clone(), full.schema, c.view.shown.schema); respelt != nil {
 		return refuseKeys(respelt, "repeats a hidden or bound parameter")
 	}
-	if !c.view.definition.Modified {
-		return nil
+	for _, stage := range stages {
+		hidden.Strip(tree, full.schema, stage.schema) // each hides what the one before did
+		if err := stage.check(tree.JSON()); err != nil {
+			return err
+		}
 	}
-	return c.view.final.check(tree.JSON())
+	return nil
 }

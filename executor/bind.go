@@ -13,27 +13,21 @@ type binding struct {
 	value *jsontree.Value // nil if it could not be encoded
 }
 
-// Bind fixes the parameter at path, for every tool that has it. A model neither
-// sees nor sets it, and it overrides typed calls and hooks. For parameters that
-// the config binds, the toolkit has typed functions, and a call without one fails.
+// Bind fixes the parameter at path, for every tool that has it; other tools are left
+// alone, so a misspelt path binds nothing. A model neither sees nor sets it, and it overrides
+// typed calls and hooks. Binding in the config is safer: there the path is checked,
+// the toolkit gets a typed function, and a call without it fails.
 func Bind(path string, value any) Option {
 	b := binding{path: path}
 	if data, err := marshal(value); err == nil {
 		b.value, _ = jsontree.Parse(data)
 	}
-	hide := ModifySchema(func(_ *Tool, d *Definition) error {
-		n, err := schema.Parse(d.InputSchema)
-		if err == nil {
-			d.InputSchema = n.Without(schema.ParsePath(path)).JSON()
-		}
-		return err
-	})
 	return func(s *settings) {
 		if !slices.Contains(s.tool.Spec.Bound, path) {
 			if p, err := s.tool.prepare(); err != nil || p.input.schema.At(schema.ParsePath(path)) == nil {
 				return
 			}
-			hide(s)
+			s.modified = new(lazyView)
 		}
 		s.bindings = add(s.bindings, b)
 	}

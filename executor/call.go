@@ -119,7 +119,7 @@ func (c *Call) Arguments() json.RawMessage { return slices.Clone(c.args) }
 func (c *Call) DecodeArguments(v any) error { return (&Result{data: c.args}).Decode(v) }
 
 // SetArguments replaces the arguments with v, encoded. They are validated again
-// before the call runs. It works only in a [Before] hook.
+// before the call runs. It works only in a [Before] hook; in a typed one it also discards the changes to the input.
 func (c *Call) SetArguments(v any) error {
 	if !c.open {
 		return Errorf(Misconfigured, "arguments can be changed only in a before hook")

@@ -18,6 +18,8 @@ type Definition struct {
 	InputSchema, OutputSchema json.RawMessage
 	// Modified reports whether a schema modifier ran, so that what was worked out at generation does not hold.
 	Modified bool
+
+	beforeHiding []json.RawMessage // the schemas that still had a parameter, whose rules hold on
 }
 
 // Describe sets the description of the parameter at path, such as "author.name".
@@ -28,7 +30,14 @@ func (d *Definition) Describe(path, description string) error {
 }
 
 // Hide removes a parameter. A model can then not set it; a typed call or a [Before] hook still can.
-func (d *Definition) Hide(path string) error { return d.edit(path, (*schema.Node).Without) }
+func (d *Definition) Hide(path string) error {
+	before := d.InputSchema
+	err := d.edit(path, (*schema.Node).Without)
+	if err == nil {
+		d.beforeHiding = append(slices.Clip(d.beforeHiding), before)
+	}
+	return err
+}
 
 // Narrow adds the rules of a JSON Schema, such as {"maximum": 10}, to those of a parameter.
 func (d *Definition) Narrow(path, rules string) error {
@@ -67,7 +76,7 @@ func ModifySchema(modify func(*Tool, *Definition) error) Option {
 // Definition gives a tool as a model is to see it under this executor and opts. An error is an [*Error].
 func (ex *Executor) Definition(tool *Tool, opts ...Option) (Definition, error) {
 	s := ex.settings(tool, opts)
-	if s.modifiers == nil && tool.Spec.Hidden == nil && tool.Spec.Bound == nil {
+	if s.modified == nil && tool.Spec.Hidden == nil && tool.Spec.Bound == nil {
 		return tool.definition(nil), nil // with no need to compile anything
 	}
 	v, err := s.view()
@@ -98,8 +107,8 @@ func (d Definition) clone() Definition {
 type view struct {
 	definition Definition
 	shown      *contract
-	// final is for the arguments after the hooks, which may have consumed a parameter that a modifier added.
-	final *contract
+	// stages are what the final arguments must fit: the schema before each hiding, and the shown one.
+	stages []*contract
 }
 
 func newView(d Definition, shown, full *schema.Node, validator Validator) (*view, error) {
@@ -107,18 +116,39 @@ func newView(d Definition, shown, full *schema.Node, validator Validator) (*view
 	if err != nil {
 		return nil, err
 	}
-	v, final, known := &view{d, c, c}, shown, full.Keys(nil)
-	for _, key := range shown.Keys(nil) {
+	v := &view{definition: d, shown: c}
+	v.definition.beforeHiding = nil
+	var stages []*schema.Node
+	for _, text := range d.beforeHiding {
+		n, err := parseSchema(string(text))
+		if err != nil {
+			return nil, err
+		}
+		stages = append(stages, n)
+	}
+	for _, n := range append(stages, shown) {
+		stage := c
+		if n = withAdditionsOptional(n, full); n != shown {
+			if stage, err = newContract(n, codec.Target{}, validator, false); err != nil {
+				return nil, err
+			}
+		}
+		v.stages = append(v.stages, stage)
+	}
+	return v, nil
+}
+
+// withAdditionsOptional lets a hook consume a parameter that a modifier added for it.
+func withAdditionsOptional(n, full *schema.Node) *schema.Node {
+	known := full.Keys(nil)
+	for _, key := range n.Keys(nil) {
 		if !slices.Contains(known, key) {
-			final = final.Edit(schema.Path{key}, func(holder *schema.Node, key string) {
+			n = n.Edit(schema.Path{key}, func(holder *schema.Node, key string) {
 				holder.Required = slices.DeleteFunc(holder.Required, func(name string) bool { return name == key })
 			})
 		}
 	}
-	if final != shown {
-		v.final, err = newContract(final, codec.Target{}, validator, false)
-	}
-	return v, err
+	return n
 }
 
 type lazyView struct {
@@ -133,7 +163,7 @@ func (s *settings) view() (*view, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.modifiers == nil {
+	if s.modified == nil {
 		return p.view, nil
 	}
 	s.modified.once.Do(func() { s.modified.view, s.modified.err = s.modifiedView(p) })
@@ -149,6 +179,9 @@ func (s *settings) modifiedView(p *prepared) (*view, error) {
 		if err := protect(func() error { return modify(s.tool, &d) }); err != nil {
 			return nil, Errorf(Misconfigured, "a schema modifier failed: %w", err)
 		}
+	}
+	for _, b := range s.bindings { // last, so that a modifier can still narrow the parameter
+		_ = d.Hide(b.path) // it fails only where the config or a modifier has hidden it already
 	}
 	shown, err := parseSchema(string(d.InputSchema))
 	if err != nil {

@@ -49,13 +49,38 @@ func TestNestedBinding(t *testing.T) {
 		"properties":{"filter":{"$ref":"#/$defs/f"},"other":{"$ref":"#/$defs/f"},"list":{"type":"array","items":{"$ref":"#/$defs/f"}}}}`}}
 	backend := answering(`{}`)
 	ex := executor.New(backend, executor.Bind("filter.tenant", "t1"), executor.Bind("list.tenant", "t1"), executor.Bind("absent", 1))
-	for _, args := range []string{`{"filter":{"tenant":"t2"}}`, `{"filter":"{\"Tenant\":\"t2\"}"}`, `{"list":[{},{"tenant":"t2"}]}`, `{"Filter":{"tenant":"t2"}}`} {
+	for _, args := range []string{`{"filter":{"tenant":"t2"}}`, `{"filter":"{\"Tenant\":\"t2\"}"}`, `{"list":[{},{"tenant":"t2"}]}`, `{"Filter":{"tenant":"t2"}}`,
+		`{"fil_ter":{"tenant":"t2"}}`, `{"filter.tenant":"t2"}`} {
 		_, err := ex.Dispatch(t.Context(), tool, []byte(args))
 		failure(t, err, executor.InvalidArguments)
 	}
 	_, err := ex.Dispatch(t.Context(), tool, []byte(`{"other":{"tenant":"free"},"list":[{}]}`))
 	require.NoError(t, err)
 	assert.Equal(t, []string{`{"other":{"tenant":"free"},"list":[{"tenant":"t1"}],"filter":{"tenant":"t1"}}`}, backend.calls)
+}
+
+func TestRulesThatMentionABoundParameter(t *testing.T) {
+	const properties = `"type":"object","properties":{"owner":{"type":"string"},"repo":{"type":"string"}}`
+	for _, rules := range []string{
+		`"dependentRequired":{"repo":["owner"]}`,
+		`"if":{"required":["repo"]},"then":{"required":["owner"]}`,
+		`"if":{"required":["owner"]},"else":false`,
+		`"oneOf":[{"properties":{"owner":{"const":"acme"}}},{"properties":{"owner":{"const":"other"}}}]`,
+	} {
+		tool := &executor.Tool{Spec: executor.Spec{InputSchema: "{" + properties + "," + rules + "}", Validator: fullschema.Compile, Bound: []string{"owner"}}}
+		ex := executor.New(answering(`{}`), executor.Bind("owner", "acme"))
+		_, err := ex.Dispatch(t.Context(), tool, []byte(`{"repo":"site"}`))
+		assert.NoError(t, err, rules)
+		d, err := ex.Definition(tool)
+		require.NoError(t, err)
+		assert.NotContains(t, string(d.InputSchema), "owner")
+	}
+
+	narrow := executor.ModifySchema(func(_ *executor.Tool, d *executor.Definition) error { return d.Narrow("owner", `{"maxLength":3}`) })
+	_, err := github.GetRepo(t.Context(), executor.New(answering(`{}`), executor.Bind("owner", "too long")), site, narrow)
+	assert.ErrorContains(t, err, "owner: must have at most 3 characters")
+	_, err = orders.RefundOrder(t.Context(), executor.New(answering(`{}`), executor.Bind("to", map[string]string{"kind": "voucher"})), orders.RefundOrderInput{OrderID: "1", Amount: 1})
+	assert.NoError(t, err, "a bound union need not be set")
 }
 
 func TestModifiedSchemaIsEnforced(t *testing.T) {

@@ -1,9 +1,11 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"github.com/toolbind/toolbind/internal/codec"
 	"github.com/toolbind/toolbind/internal/jsontree"
@@ -92,6 +94,8 @@ func (c *Call) editOutput(r *Result, edit func(out any) error) error {
 		return nil
 	case !c.tool.hasOutputType():
 		return edit(r)
+	case c.skipped && r.JSON() == nil: // a gate's own words
+		return nil
 	case r.failed:
 		r.SetText(failureWords(r))
 		return nil
@@ -106,27 +110,27 @@ func (c *Call) editOutput(r *Result, edit func(out any) error) error {
 	if c.tool.Spec.OwnTypes {
 		return r.SetJSON(out)
 	}
-	data, err := codec.MarshalFields(out)
+	data, withheld, err := codec.MarshalFields(out)
 	if err != nil {
 		return Errorf(HookFailed, "the changed output cannot be encoded: %v", err)
 	}
-	r.setData(data)
+	if r.setData(data); withheld {
+		r.AddParts(Text("[Values that did not fit the tool's output schema were withheld.]"))
+	}
 	return nil
 }
 
-// failureWords gives a failure's message without its data.
+// failureWords gives a failure's message without its data, which may also stand inside the text.
 func failureWords(r *Result) string {
 	text := r.Text()
-	data, err := jsontree.Parse([]byte(text))
-	if err != nil || data.Kind != jsontree.Object && data.Kind != jsontree.Array {
+	words, _, hasData := strings.Cut(text, "{")
+	if !hasData {
 		return text
 	}
-	for _, words := range []*jsontree.Value{data.Get("message"), data.Get("error"), data.Get("error").Get("message")} {
-		if words.Str() != "" {
-			return words.Text
-		}
-	}
-	return "the tool failed"
+	data, _ := jsontree.Parse([]byte(text[len(words):max(strings.LastIndexByte(text, '}')+1, len(words))]))
+	message := cmp.Or(data.Get("message").Str(), data.Get("error").Str(), data.Get("error").Get("message").Str())
+	message, _, _ = strings.Cut(message, "{")
+	return cmp.Or(strings.Trim(words+message, " \t\r\n:[\""), "the tool failed")
 }
 
 // Deliver is [After] for what must see only the final result, such as a spill

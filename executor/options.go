@@ -110,7 +110,10 @@ func WithoutRepair() Option { return func(s *settings) { s.noRepair = true } }
 func WithValidator(v Validator) Option {
 	return func(s *settings) {
 		if s.validator == nil {
-			s.validator, s.modified = v, new(lazyView)
+			s.validator = v
+		}
+		if s.modified != nil {
+			s.modified = new(lazyView)
 		}
 	}
 }

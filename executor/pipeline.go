@@ -120,7 +120,6 @@ func (c *Call) approve(ctx context.Context) error {
 	if c.settings.approvers == nil {
 		return Errorf(Misconfigured, "the call needs approval, and there is no approver; add executor.WithApprover")
 	}
-	c.input = nil // a hook may still hold it; from here on only the approved bytes count
 	for _, approve := range c.settings.approvers {
 		if err := approve(ctx, c); err != nil {
 			failure := classify(err, Denied)
@@ -177,7 +176,7 @@ func (c *Call) modify(ctx context.Context, from *Result, err error) (*Result, *E
 	for _, hooks := range [...][]func(context.Context, *Call, *Result) error{c.settings.after, c.settings.deliver} {
 		for _, hook := range hooks {
 			if err := protect(func() error { return hook(ctx, c, r) }); err != nil {
-				failure = &Error{Code: HookFailed, Message: "an output modifier failed, and the result is withheld: " + err.Error(), LogID: r.LogID, Err: err}
+				failure = &Error{Code: HookFailed, Message: withheldFor(err), LogID: r.LogID, Err: err}
 				r = TextResult(failure.Message)
 			}
 			r.failed = failure != nil
@@ -202,6 +201,17 @@ func (c *Call) modify(ctx context.Context, from *Result, err error) (*Result, *E
 	return nil, failure
 }
 
+// withheldFor words an output modifier's failure. Its error may quote the result,
+// so only one that was made to be shown is; the others stay the cause.
+func withheldFor(err error) string {
+	const message = "an output modifier failed, and the result is withheld"
+	switch err.(type) { //nolint:errorlint // a wrapper's words are not known to be safe
+	case *Error, *PanicError:
+		return message + ": " + err.Error()
+	}
+	return message
+}
+
 func (c *Call) mismatches(r *Result) []Fault {
 	if c.tool.Spec.OutputSchema == "" {
 		return nil
@@ -215,6 +225,9 @@ func (c *Call) mismatches(r *Result) []Fault {
 		return []Fault{{Message: "the result is not JSON"}}
 	}
 	faults, _ := errors.AsType[codec.Faults](output.CheckResult(data))
+	if c.settings.after != nil { // a key that the schema does not name is data, which a hook may remove
+		faults = output.WithoutUndeclaredKeys(faults)
+	}
 	return publicFaults(faults)
 }
 

@@ -64,7 +64,7 @@ func TestTypedCallIsCheckedBeforeTheBackend(t *testing.T) {
 
 	card, voucher := &orders.RefundOrderInputToCard{Last4: "1234"}, &orders.RefundOrderInputToVoucher{}
 	for want, in := range map[string]orders.RefundOrderInput{
-		"to: has no branch":            {OrderID: "1", Amount: 1},
+		"to: is required":              {OrderID: "1", Amount: 1},
 		"to: has more than one branch": {OrderID: "1", Amount: 1, To: orders.RefundOrderInputTo{Card: card, Voucher: voucher}},
 		"to.last4: must match":         {OrderID: "1", Amount: 1, To: orders.RefundOrderInputTo{Card: &orders.RefundOrderInputToCard{}}},
 		"amount: must be a finite":     {OrderID: "1", Amount: math.NaN()},
@@ -146,6 +146,51 @@ func TestHooksShareNoMemoryWithCallerOrHandler(t *testing.T) {
 	_, err := github.GetRepo(t.Context(), ex, in)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"main", "t"}, []string{*in.Branch, *stored.Token})
+}
+
+func TestHandlerOwnsItsInput(t *testing.T) {
+	shared := []string{"bug"}
+	var retained *github.CreateAnIssueInput
+	ex := executor.New(
+		local.New(local.Handle(github.CreateAnIssueTool, func(_ context.Context, _ *executor.Call, in *github.CreateAnIssueInput) (*github.CreateAnIssueOutput, error) {
+			in.Labels[0] = "changed"
+			return &github.CreateAnIssueOutput{Title: in.Title}, nil
+		})),
+		github.WithHooks(lenientPolicy{}),
+		executor.BeforeTool(github.CreateAnIssueTool, func(_ context.Context, _ *executor.Call, in *github.CreateAnIssueInput) error {
+			in.Labels, retained = shared, in
+			return nil
+		}),
+		executor.Before(func(context.Context, *executor.Call) error { retained.Title = ""; return nil }),
+	)
+	issue, err := github.CreateAnIssue(t.Context(), ex, github.CreateAnIssueInput{Title: "valid"})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"valid", "bug"}, []string{issue.Title, shared[0]})
+}
+
+func TestTypedAfterHookSaysWhatItWithholds(t *testing.T) {
+	const note = "\n[Values that did not fit the tool's output schema were withheld.]"
+	hook := executor.AfterTool(github.GetRepoTool, func(context.Context, *executor.Call, *github.GetRepoOutput) error { return nil })
+	text := func(result *executor.Result, opts ...executor.Option) string {
+		got, err := executor.New(&recorder{result: result}, hook).Dispatch(t.Context(), github.GetRepoTool.Tool, []byte(`{"owner":"","repo":""}`), opts...)
+		require.NoError(t, err)
+		return got.Text()
+	}
+	assert.Equal(t, "{}"+note, text(executor.TextResult("Not found")))
+	assert.Equal(t, `{"full_name":"a"}`+note, text(executor.TextResult(`{"full_name":"a","stars":"many"}`)))
+	assert.Equal(t, `{"full_name":"a","stars":null}`, text(executor.NewResult(nil, executor.Text(`{"full_name":"a","stars":null}`), executor.Text("1 row"))))
+	assert.Equal(t, "No.", text(nil, executor.Gate(func(context.Context, *executor.Call) executor.Decision {
+		return executor.Skip(executor.TextResult("No."))
+	})))
+
+	var report executor.Report
+	tool := &executor.Tool{Spec: executor.Spec{OutputSchema: `{"properties":{"keys":{"additionalProperties":{"type":"string"}}}}`}}
+	_, err := executor.New(answering(`{"keys":{"sk-secret":1}}`)).Execute(t.Context(), tool, []byte(`{}`), executor.Capture(&report),
+		executor.After(func(_ context.Context, _ *executor.Call, r *executor.Result) error {
+			return fmt.Errorf("bad %s", r.Text())
+		}))
+	assert.EqualError(t, err, "an output modifier failed, and the result is withheld")
+	assert.Equal(t, "keys.*", report.Mismatches[0].Path)
 }
 
 func TestModifierCannotMakeArgumentsInvalid(t *testing.T) {

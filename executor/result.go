@@ -97,17 +97,34 @@ func (r *Result) AsFailure() *Result {
 // Failed reports whether this is a failure on its way through the output modifiers.
 func (r *Result) Failed() bool { return r.failed }
 
-// JSON gives the structured data, or else a lone text that is JSON, or else nil. Do not change the bytes.
+// JSON gives the structured data; or else the text, if that is JSON; or else the one
+// text of several that is an object or an array; or else nil. Do not change the bytes.
 func (r *Result) JSON() json.RawMessage {
 	if r.data != nil {
 		return r.data
 	}
-	if first := slices.IndexFunc(r.parts, hasText); first >= 0 && !slices.ContainsFunc(r.parts[first+1:], hasText) {
-		if text := bytes.TrimSpace([]byte(r.parts[first].Text)); jx.Valid(text) {
-			return text
+	var found []byte
+	alone := r.textParts() == 1
+	for _, p := range r.parts {
+		text := strings.TrimSpace(p.Text)
+		if text == "" || !alone && text[0] != '{' && text[0] != '[' || !jx.Valid([]byte(text)) {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = []byte(text)
+	}
+	return found
+}
+
+func (r *Result) textParts() (count int) {
+	for _, p := range r.parts {
+		if hasText(p) {
+			count++
 		}
 	}
-	return nil
+	return count
 }
 
 func hasText(p Part) bool { return p.Kind == TextPart || p.Text != "" }
@@ -203,7 +220,7 @@ func (r *Result) Clone() *Result {
 // MarshalJSON gives the JSON; for plain text, a string; and for other parts, a list of them.
 func (r Result) MarshalJSON() ([]byte, error) {
 	switch data := r.JSON(); {
-	case data != nil:
+	case data != nil && (r.data != nil || r.textParts() == 1):
 		return slices.Clone(data), nil
 	case len(r.parts) == 1 && r.parts[0].Kind == TextPart:
 		return marshal(r.parts[0].Text)

@@ -84,6 +84,8 @@ func TestRemovedFieldAppearsNowhere(t *testing.T) {
 		"in a string":        asData(fmt.Sprintf("%q", data)),
 		"cut off":            asData(data[:len(data)-1]),
 		"a failure":          asData(`{"message":"half done","token":"?"}`).AsFailure(),
+		"a failure in prose": executor.TextResult("Error 409: " + data).AsFailure(),
+		"a failure in parts": executor.NewResult(nil, executor.Text("failed"), executor.Text(data), executor.Image("image/png", nil)).AsFailure(),
 		"a failure in text":  executor.TextResult(data).AsFailure(),
 	}
 	hooks := map[string]executor.Option{
@@ -124,6 +126,15 @@ func TestRedactPaths(t *testing.T) {
 		result, err := ex.Execute(t.Context(), github.GetRepoTool.Tool, []byte(`{"owner":"","repo":""}`))
 		require.NoError(t, err)
 		assert.Equal(t, want, result.Text(), path)
+	}
+	for result, want := range map[*executor.Result]string{
+		executor.NewResult([]byte(`{"body":"HTTP 401: {\"token\":\"x\"}"}`)):                   `{"body":"HTTP 401: {\"token\": [redacted]"}`,
+		executor.NewResult([]byte(`{"result":"{\"token\":1}"}`), executor.Text(`{"token":1}`)): `{"result":"{}"}`,
+		executor.NewResult([]byte(`{"n":1}`), executor.Text("One.\n`token`: x\nTwo.")):         "One.\n`token`: [redacted]\nTwo.",
+	} {
+		got, err := executor.New(returning(result), middleware.Redact("token")).Execute(t.Context(), &executor.Tool{}, []byte(`{}`))
+		require.NoError(t, err)
+		assert.Equal(t, want, got.Text())
 	}
 	_, err := executor.New(nil, middleware.Redact("owner")).Dispatch(t.Context(), github.GetRepoTool.Tool, []byte(`{"repo":""}`))
 	assert.ErrorContains(t, err, "owner: is required")

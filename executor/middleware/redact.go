@@ -3,6 +3,7 @@ package middleware
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,8 +17,8 @@ import (
 // such as "user.token"; * stands for any key, and ** for any depth. Arrays are
 // passed through, letter case is ignored, and JSON inside a string is searched too.
 //
-// Text that is not JSON has no paths. It is withheld whole if it labels a value
-// with a path's last key, as in "token: ...".
+// Text that is not JSON has no paths. There, and in every string, what is labelled
+// with a path's last key, as in "token: ...", is masked to the end of its line.
 func Redact(paths ...string) executor.Option {
 	var r redactor
 	var labels []string
@@ -32,7 +33,8 @@ func Redact(paths ...string) executor.Option {
 		}
 	}
 	if labels != nil {
-		r.label = regexp.MustCompile(`(?i)(^|[^\pL\pN_])(` + strings.Join(labels, "|") + `)[\\"'*]*\s*[:=]`)
+		// A value that opens a bracket may go on for many lines.
+		r.label = regexp.MustCompile(`(?i)((?:^|[^\pL\pN_])(?:` + strings.Join(labels, "|") + ")[\\\\\"'*`]*" + `\s*[:=])\s*(?:[{\[](?s:.*)|.*)`)
 	}
 	return executor.After(r.after)
 }
@@ -41,8 +43,6 @@ type redactor struct {
 	paths []schema.Path
 	label *regexp.Regexp
 }
-
-const withheld = "[withheld: this text may hold a redacted field]"
 
 func (r redactor) after(_ context.Context, call *executor.Call, result *executor.Result) error {
 	if result.Failed() && strings.HasPrefix(result.Text(), "invalid arguments: ") && !call.Executed() {
@@ -62,36 +62,62 @@ func (r redactor) after(_ context.Context, call *executor.Call, result *executor
 		}
 	}
 	switch {
-	case dataChanged && data == withheld:
-		result.SetText(withheld)
-	case dataChanged, partsChanged && data != "":
+	case dataChanged && !json.Valid([]byte(data)): // JSON past our limits, masked as text
+		result.SetText(data)
+	case dataChanged:
 		return result.SetJSON(json.RawMessage(data)) // drops the text, which may repeat the data in prose
 	case partsChanged:
-		result.SetParts(parts...)
+		logID := result.LogID
+		*result = *executor.NewResult(result.JSON(), parts...)
+		result.LogID = logID
 	}
 	return nil
 }
 
 func (r redactor) text(text string) (_ string, changed bool) {
-	v, err := jsontree.Parse([]byte(text))
-	if err != nil {
-		if r.label != nil && r.label.MatchString(text) {
-			return withheld, true
+	if v, err := parseContainer(text); err == nil {
+		for _, path := range r.paths {
+			changed = remove(v, path) || changed
+		}
+		if r.strings(v) || changed {
+			return v.String(), true
 		}
 		return text, false
 	}
-	for _, path := range r.paths {
-		changed = remove(v, path) || changed
+	if r.label == nil || !strings.ContainsAny(text, ":=") {
+		return text, false
 	}
-	return v.String(), changed
+	masked := r.label.ReplaceAllString(text, "$1 [redacted]")
+	return masked, masked != text
+}
+
+var errPlainText = errors.New("plain text")
+
+// parseContainer reads JSON that may have an object in it.
+func parseContainer(text string) (*jsontree.Value, error) {
+	if start := strings.TrimSpace(text); start == "" || !strings.Contains(`{["`, start[:1]) {
+		return nil, errPlainText
+	}
+	return jsontree.Parse([]byte(text))
+}
+
+// strings treats each string in v as a text of its own, since servers wrap whole results in one.
+func (r redactor) strings(v *jsontree.Value) (changed bool) {
+	if v.Kind == jsontree.String {
+		v.Text, changed = r.text(v.Text)
+	}
+	for _, item := range v.Items {
+		changed = r.strings(item) || changed
+	}
+	for _, m := range v.Members {
+		changed = r.strings(m.Value) || changed
+	}
+	return changed
 }
 
 func remove(v *jsontree.Value, path schema.Path) (changed bool) {
 	if v.Kind == jsontree.String {
-		if !strings.ContainsRune(v.Text, '{') {
-			return false
-		}
-		inner, err := jsontree.Parse([]byte(v.Text))
+		inner, err := parseContainer(v.Text)
 		if changed = err == nil && remove(inner, path); changed {
 			v.Text = inner.String()
 		}

@@ -34,7 +34,7 @@ func Spill(opts SpillOptions) executor.Option {
 		}
 		path, err := writePrivate(cmp.Or(opts.Dir, os.TempDir()), text)
 		if err != nil {
-			return fmt.Errorf("spilling a result of %d bytes: %w", len(text), err)
+			return executor.Errorf(executor.HookFailed, "spilling a result of %d bytes: %w", len(text), err)
 		}
 		parts := []executor.Part{executor.Text(fmt.Sprintf("The result has %d bytes and was written to %s. It begins:\n%s",
 			len(text), path, strings.ToValidUTF8(text[:preview], "")))}

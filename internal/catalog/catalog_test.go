@@ -49,15 +49,16 @@ var shapes = map[string]string{
 }
 
 var guesses = map[string]string{
-	"python types":  `{"name":"get","parameters":{"type":"dict","properties":{"city":{"type":"str"}},"required":["city"]}}`,
-	"bare map":      `{"name":"get","inputSchema":{"city":{"type":"string"}},"required":["city"]}`,
-	"bare names":    `{"name":"get","inputSchema":{"city":"string"},"required":["city"]}`,
-	"required flag": `{"name":"get","inputSchema":{"type":"object","properties":{"city":{"type":"string","required":true}}}}`,
-	"list":          `{"name":"get","parameters":[{"name":"city","type":"string","required":true}]}`,
-	"in a string":   `{"name":"get","parameters":"{\"type\":\"object\",\"properties\":{\"city\":{\"type\":\"string\"}},\"required\":[\"city\"]}"}`,
-	"duplicate":     `[{"name":"get","parameters":CITY},{"name":"get","parameters":{}}]`,
-	"odd entries":   `{"tools":[7,null,{"type":"web_search"},{"inputSchema":{}},{"name":"get","inputSchema":CITY}]}`,
-	"one page":      `{"tools":[{"name":"get","inputSchema":CITY}],"nextCursor":"2"}`,
+	"python types":          `{"name":"get","parameters":{"type":"dict","properties":{"city":{"type":"str"}},"required":["city"]}}`,
+	"bare map":              `{"name":"get","inputSchema":{"city":{"type":"string"}},"required":["city"]}`,
+	"bare map and required": `{"name":"get","inputSchema":{"type":"object","city":{"type":"string"},"required":["city"]}}`,
+	"bare names":            `{"name":"get","inputSchema":{"city":"string"},"required":["city"]}`,
+	"required flag":         `{"name":"get","inputSchema":{"type":"object","properties":{"city":{"type":"string","required":true}}}}`,
+	"list":                  `{"name":"get","parameters":[{"name":"city","type":"string","required":true}]}`,
+	"in a string":           `{"name":"get","parameters":"{\"type\":\"object\",\"properties\":{\"city\":{\"type\":\"string\"}},\"required\":[\"city\"]}"}`,
+	"duplicate":             `[{"name":"get","parameters":CITY},{"name":"get","parameters":{}}]`,
+	"odd entries":           `{"tools":[7,null,{"type":"web_search"},{"inputSchema":{}},{"name":"get","inputSchema":CITY}]}`,
+	"one page":              `{"tools":[{"name":"get","inputSchema":CITY}],"nextCursor":"2"}`,
 }
 
 func TestShapes(t *testing.T) {
@@ -78,6 +79,7 @@ func TestPropertiesNamedLikeKeywords(t *testing.T) {
 		`{"title":{"type":"string"},"type":{"type":"string"}}`:  {"title", "type"},
 		`{"properties":{"type":"object","description":"Some"}}`: {"properties"},
 		`{"properties":{"type":{"type":"string"}}}`:             {"type"},
+		`{"items":{"type":"array","description":"Some"}}`:       {"items"},
 		`{"not":{"type":"string"}}`:                             nil,
 	} {
 		tools, _ := read("a.json", `{"name":"t","inputSchema":`+schema+"}")

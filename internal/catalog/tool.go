@@ -84,7 +84,8 @@ func (t *Tool) input(v, required *jsontree.Value) *schema.Node {
 	if inner := v.Get("json"); len(v.Members) == 1 && inner.Get("properties") != nil { // Bedrock
 		v = inner
 	}
-	if properties := propertyMap(v); properties != nil {
+	if properties := propertyMap(v, required); properties != nil {
+		required = cmp.Or(required, v.Get("required"))
 		t.Warn(v.Offset, "guessed", "the schema is a bare list or map of properties, and is read as an object that has them",
 			`wrap it in {"type": "object", "properties": ...}`)
 		v = jsontree.NewObject().Add("type", jsontree.NewString("object")).Add("properties", properties)
@@ -111,22 +112,31 @@ func relocated(v *jsontree.Value, offset int32) *jsontree.Value {
 }
 
 // propertyMap gives the properties of a schema that is only properties, or nil for a real schema.
-func propertyMap(v *jsontree.Value) *jsontree.Value {
+func propertyMap(v, required *jsontree.Value) *jsontree.Value {
 	if v.Kind == jsontree.Array {
 		return namedList(v)
 	}
-	strange := false
+	properties, strange := &jsontree.Value{Kind: jsontree.Object, Offset: v.Offset}, false
 	for _, m := range v.Members {
-		typeName := m.Value.Kind == jsontree.String && !schema.IsKeyword(m.Key) && schema.IsTypeName(m.Value.Text)
-		if m.Value.Kind != jsontree.Object && !typeName {
+		switch typeName := !schema.IsKeyword(m.Key) && schema.IsTypeName(m.Value.Str()); {
+		case m.Key == "required" && m.Value.Kind == jsontree.Array, m.Key == "type" && m.Value.Str() == "object":
+			continue
+		case m.Value.Kind != jsontree.Object && !typeName, m.Key == "properties" && schema.CanHold(m.Key, m.Value):
 			return nil
 		}
-		strange = strange || !schema.CanHold(m.Key, m.Value)
+		// A lone items could be either. Arguments are no array, so a description or a mention settles it.
+		named := m.Key == "items" && (m.Value.Get("description").Str() != "" ||
+			slices.ContainsFunc(required.Elements(), func(name *jsontree.Value) bool { return name.Str() == m.Key }))
+		if v.Get("type").Str() != "" && (schema.IsKeyword(m.Key) || m.Value.Get("type") == nil) {
+			return nil // a real schema, with a keyword that we do not know
+		}
+		strange = strange || named || !schema.CanHold(m.Key, m.Value)
+		properties.Members = append(properties.Members, m)
 	}
 	if !strange {
 		return nil
 	}
-	return v
+	return properties
 }
 
 // namedList reads [{"name": "city", "type": "string"}, ...].

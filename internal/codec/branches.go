@@ -23,6 +23,9 @@ type trial struct {
 	fitting bool
 }
 
+// treeCost is about how many times slower it is to build a tree of a text than to skip it.
+const treeCost = 8
+
 // Few trials are cheaper to repeat than to remember.
 const trialsBeforeMemory = 64
 
@@ -34,16 +37,31 @@ func (t *trials) leave() {
 	}
 }
 
-// try reports whether the next value fits p, and leaves it unread.
-func (d *decoder) try(p *plan) (bool, error) {
+// peek gives the text of the next value, and leaves it unread.
+func (d *decoder) peek() ([]byte, error) {
+	start := d.jx
+	text, err := d.jx.Raw()
+	d.jx = start
+	if *d.work -= len(text); *d.work < 0 {
+		return nil, errTooSlow
+	}
+	return text, err
+}
+
+// try reports whether the next value fits p, and leaves it unread. Trials of
+// one value share place, where they note its start once that is needed.
+func (d *decoder) try(p *plan, place **byte) (bool, error) {
 	start, depth, quiet, lenient := d.jx, d.depth, d.quiet, d.lenient
 	var key trial
 	if d.tried++; d.tried > trialsBeforeMemory {
-		text, err := d.jx.Raw()
-		if d.jx = start; err != nil {
-			return false, err
+		if *place == nil {
+			text, err := d.peek()
+			if err != nil {
+				return false, err
+			}
+			*place = &text[0]
 		}
-		key = trial{p, &text[0], d.fitting}
+		key = trial{p, *place, d.fitting}
 		if verdict, known := d.verdicts[key]; known {
 			return verdict, nil
 		}
@@ -67,8 +85,9 @@ func (d *decoder) try(p *plan) (bool, error) {
 func (d *decoder) ahead(plans ...*plan) error {
 	d.enter()
 	defer d.leave()
+	var place *byte
 	for _, p := range plans {
-		fits, err := d.try(p)
+		fits, err := d.try(p, &place)
 		if err == nil && !fits {
 			err = d.explain(p)
 		}
@@ -110,11 +129,11 @@ func (d *decoder) wholeRules(p *plan, kind jx.Type) error {
 	if !unique && (p.enum == nil || kind != jx.Array && kind != jx.Object) {
 		return nil
 	}
-	ahead := d.jx
-	text, err := ahead.Raw()
+	text, err := d.peek()
 	if err != nil {
 		return err
 	}
+	*d.work -= treeCost * len(text)
 	v, err := jsontree.Parse(text)
 	if err != nil {
 		return err
@@ -142,9 +161,10 @@ func (d *decoder) uniqueItems(array *jsontree.Value) error {
 
 // branches checks anyOf, which is settled by one match, or oneOf, which is settled by two.
 func (d *decoder) branches(plans []*plan, settledBy int, kind jx.Type) error {
+	var place *byte
 	matches := 0
 	for _, p := range plans {
-		fits, err := d.try(p)
+		fits, err := d.try(p, &place)
 		if err != nil {
 			return err
 		}

@@ -17,9 +17,8 @@ import (
 
 // Codec is a schema compiled for one Go type. It is safe for concurrent use.
 type Codec struct {
-	root     *plan
-	declared map[string]bool // every property name, at any depth
-	partial  bool
+	root    *plan
+	partial bool
 }
 
 // Target is the Go side of a Codec. The zero Target stands for none.
@@ -32,7 +31,7 @@ type Target struct {
 // New compiles a schema.
 func New(n *schema.Node, target Target) *Codec {
 	c := newCompiler(n.NeedsLibrary())
-	return &Codec{c.compile(goType{typ: target.Type, custom: target.Custom}, n), c.declared, c.relaxed}
+	return &Codec{c.compile(goType{typ: target.Type, custom: target.Custom}, n), c.relaxed}
 }
 
 // Partial reports whether the schema needs a library. The codec then refuses
@@ -76,6 +75,22 @@ func (c *Codec) CheckResult(data []byte) error {
 	return decode(c.root.check, data, nil, settings{})
 }
 
+// WithoutUndeclaredKeys puts * in place of each key in the faults' paths that the schema does not declare.
+func (c *Codec) WithoutUndeclaredKeys(faults Faults) Faults {
+	for _, f := range faults {
+		var declared schema.Path
+		for i, step := range f.Path {
+			if step.IsIndex {
+				continue
+			}
+			if declared = append(declared, step.Key); c.root.node.At(declared) == nil {
+				f.Path[i].Key = "*"
+			}
+		}
+	}
+	return faults
+}
+
 var anyCodec = sync.OnceValue(func() *Codec { return New(anyValue, Target{}) })
 
 // CheckSyntax refuses what no schema could allow: broken JSON, repeated keys, and what passes a limit.
@@ -85,7 +100,7 @@ func (c *Codec) read(p *plan, data []byte, at unsafe.Pointer, mode Mode) error {
 	if len(data) > limits.ArgumentBytes {
 		return errTooLarge
 	}
-	return decode(p, data, at, settings{guarded: mode == Guarded, declared: c.declared})
+	return decode(p, data, at, settings{guarded: mode == Guarded})
 }
 
 var errTooLarge = Faults{{Message: fmt.Sprintf("the arguments are larger than the argument size limit of %d MiB", limits.ArgumentBytes>>20), unreadable: true}}
@@ -93,7 +108,10 @@ var errTooLarge = Faults{{Message: fmt.Sprintf("the arguments are larger than th
 // Encode validates and encodes v, a pointer to the codec's type. same reports
 // that decoding the data would give a value equal to v. An error is a Faults.
 func (c *Codec) Encode(v any) (data []byte, same bool, err error) {
-	data, state, err := encode(c.root, reflect.ValueOf(v).UnsafePointer(), false)
+	data, state, err := encode(c.root, reflect.ValueOf(v).UnsafePointer(), encoding{})
+	if err == nil && state.suspect && state.unmarked && c.Check(data, Exact) != nil { // oneOf may need the marks
+		data, state, err = encode(c.root, reflect.ValueOf(v).UnsafePointer(), encoding{markAll: true})
+	}
 	if err == nil && (state.suspect || len(data) > limits.ArgumentBytes) {
 		err = c.Check(data, Exact) // the decoder words the faults
 	}
@@ -105,7 +123,7 @@ func (c *Codec) Encode(v any) (data []byte, same bool, err error) {
 
 // EncodeUnchecked encodes v without asking the schema.
 func (c *Codec) EncodeUnchecked(v any) ([]byte, error) {
-	data, _, err := encode(c.root.bare, reflect.ValueOf(v).UnsafePointer(), false)
+	data, _, err := encode(c.root.bare, reflect.ValueOf(v).UnsafePointer(), encoding{})
 	return data, err
 }
 
@@ -123,19 +141,19 @@ func barePlan(v any) (*plan, unsafe.Pointer) {
 // Marshal encodes a pointer to any generated struct, without its schema.
 func Marshal(v any) ([]byte, error) {
 	p, at := barePlan(v)
-	data, _, err := encode(p, at, false)
+	data, _, err := encode(p, at, encoding{})
 	return data, err
 }
 
 // MarshalFields is Marshal without the values that did not fit their fields:
-// it writes only what a typed hook could see.
-func MarshalFields(v any) ([]byte, error) {
+// it writes only what a typed hook could see, and reports whether there was more.
+func MarshalFields(v any) (data []byte, withheld bool, err error) {
 	p, at := barePlan(v)
-	data, _, err := encode(p, at, true)
+	data, state, err := encode(p, at, encoding{withhold: true})
 	if string(data) == "null" && p.form == formStruct {
-		return []byte("{}"), nil
+		data = []byte("{}")
 	}
-	return data, err
+	return data, state.withheld, err
 }
 
 // Unmarshal replaces the generated struct that v points to, without its

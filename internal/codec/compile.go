@@ -13,9 +13,8 @@ import (
 type compiler struct {
 	// relaxed is for a schema with keywords that the codec skips. Two branches
 	// may differ only in those, so oneOf must be read as anyOf.
-	relaxed  bool
-	plans    map[planKey]*plan
-	declared map[string]bool
+	relaxed bool
+	plans   map[planKey]*plan
 }
 
 type planKey struct {
@@ -27,7 +26,7 @@ type planKey struct {
 var anyValue = &schema.Node{}
 
 func newCompiler(relaxed bool) *compiler {
-	return &compiler{relaxed, map[planKey]*plan{}, map[string]bool{}}
+	return &compiler{relaxed, map[planKey]*plan{}}
 }
 
 func (c *compiler) compile(g goType, n *schema.Node) *plan {
@@ -67,7 +66,7 @@ func (c *compiler) build(key planKey) *plan {
 		return p
 	}
 	g, n := key.goType, key.node
-	p := &plan{form: g.form(), typ: g.typ, nullable: g.nullable, node: n, orNull: key.orNull, types: n.Types}
+	p := &plan{form: g.form(), typ: g.typ, nullable: g.nullable, node: n, orNull: key.orNull, types: n.Types, branches: n.IsComposite()}
 	c.plans[key] = p
 	if p.types == 0 {
 		p.types = schema.AllTypes
@@ -257,7 +256,7 @@ func (c *compiler) objectRules(p *plan) {
 	}
 	nodes := map[int]*schema.Node{}
 	for _, property := range n.Properties {
-		nodes[position(property.Name)], c.declared[property.Name] = property.Schema, true
+		nodes[position(property.Name)] = property.Schema
 	}
 	for _, name := range n.Required {
 		i := position(name)

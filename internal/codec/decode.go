@@ -16,11 +16,12 @@ import (
 )
 
 type settings struct {
-	guarded  bool
-	lenient  bool // output structs keep what does not fit
-	quiet    bool // stop at the first fault with errMismatch, and word nothing
-	fitting  bool // a field that the struct requires must be there
-	declared map[string]bool
+	guarded bool
+	lenient bool // output structs keep what does not fit
+	quiet   bool // stop at the first fault with errMismatch, and word nothing
+	fitting bool // a field that the struct requires must be there
+	// work is how many bytes may yet be read over again. Several readings may share it; nil stands for a budget of its own.
+	work *int
 }
 
 // decoder follows a plan through one document. Wherever a method takes an
@@ -30,7 +31,9 @@ type decoder struct {
 	settings
 	memory
 	trials
+	partial
 	depth    int
+	ownWork  int
 	faults   Faults
 	anyValue any // scratch for one value of a map
 }
@@ -40,8 +43,13 @@ var (
 	errEnough   = errors.New("too many faults")
 	errTooDeep  = fmt.Errorf("values are nested deeper than the nesting limit of %d", limits.ArgumentDepth)
 	errTooLong  = fmt.Errorf("a number is longer than the number limit of %d digits", limits.NumberDigits)
+	errTooSlow  = errors.New("checking its unions passes the work limit")
 	errSyntax   = errors.New("not valid JSON")
 )
+
+func isLimit(err error) bool {
+	return errors.Is(err, errTooDeep) || errors.Is(err, errTooLong) || errors.Is(err, errTooSlow)
+}
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
@@ -54,6 +62,9 @@ func decode(p *plan, data []byte, at unsafe.Pointer, s settings) error {
 	d.start(len(data))
 	d.settings, d.depth = s, 0
 	d.quiet = s.quiet || s.lenient
+	if s.work == nil {
+		d.ownWork, d.work = limits.Rereading+limits.RereadingPerByte*len(data), &d.ownWork
+	}
 	var err error
 	if s.lenient {
 		err = d.keeping(p, at)
@@ -80,7 +91,7 @@ func decode(p *plan, data []byte, at unsafe.Pointer, s settings) error {
 		return faults
 	case errors.Is(err, errMismatch):
 		return err
-	case errors.Is(err, errTooDeep), errors.Is(err, errTooLong):
+	case isLimit(err):
 		return unreadable(err.Error())
 	}
 	switch _, err := jsontree.Parse(data); { // it says where and why
@@ -126,6 +137,9 @@ var kindTypes = [...]schema.Types{
 
 func (d *decoder) value(p *plan, at unsafe.Pointer) error {
 	kind := d.jx.Next()
+	if d.guarded && p.branches && kind >= jx.Array {
+		return d.guardedBranches(p, at)
+	}
 	if p.form >= formPointer {
 		switch {
 		case kind == jx.Invalid:

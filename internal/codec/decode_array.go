@@ -53,6 +53,14 @@ func (d *decoder) element(p *plan, at unsafe.Pointer, i int) error {
 	if d.lenient && item.isOutput() { // one odd item does not cost the whole list
 		return d.keeping(item, target)
 	}
+	if d.lenient && p.form == formList {
+		fits, err := d.dropping(func() error { return d.value(item, target) })
+		if !fits {
+			item.zero(target)
+			(*slice)(at).len--
+		}
+		return err
+	}
 	return d.value(item, target)
 }
 

@@ -136,11 +136,9 @@ func (d *decoder) undeclared(p *plan, at unsafe.Pointer, key string, seen *keys)
 	if !seen.addOther(key) {
 		return d.repeated()
 	}
-	if d.guarded && (d.nesting == 0 || !d.declared[key]) { // in a branch, another branch may declare it
-		for _, f := range p.fields {
-			if strings.EqualFold(f.name, key) {
-				return d.refuse(func() string { return "differs from " + quoteKey(f.name) + " only by letter case; write it that way" })
-			}
+	if d.guarded {
+		if refused, err := d.wrongCase(key, p); refused {
+			return err
 		}
 	}
 	value := p.elem

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"reflect"
-	"strings"
 	"unsafe"
 
 	"github.com/go-faster/jx"
@@ -29,7 +27,11 @@ func (d *decoder) opaque(p *plan, at unsafe.Pointer, kind jx.Type) error {
 	}
 	switch {
 	case p.form == formUnion:
-		return d.union(p.bare, at, kind)
+		guarded := d.guarded
+		d.guarded = false // the schema's pass has seen the keys
+		err := d.union(p.bare, at, kind)
+		d.guarded = guarded
+		return err
 	case at == nil:
 		return d.jx.Skip()
 	case p.form == formAny:
@@ -85,29 +87,4 @@ func (d *decoder) anything() (any, error) {
 		return object, errors.Join(err, members.Err())
 	}
 	return nil, d.jx.Null()
-}
-
-func (d *decoder) custom(p *plan, at unsafe.Pointer) error {
-	text, err := d.jx.Raw()
-	if err != nil {
-		return err
-	}
-	dec := json.NewDecoder(bytes.NewReader(text))
-	dec.UseNumber()
-	if err = dec.Decode(reflect.NewAt(p.typ, at).Interface()); err == nil {
-		return nil
-	}
-	// The error's own text may quote the value.
-	typ, before := p.typ, len(d.faults)
-	mismatch, located := errors.AsType[*json.UnmarshalTypeError](err)
-	if located {
-		typ = mismatch.Type
-	}
-	err = d.fail(func() string { return "does not fit the Go type " + typ.String() })
-	if located && mismatch.Field != "" && len(d.faults) > before {
-		for key := range strings.SplitSeq(mismatch.Field, ".") {
-			d.faults[before].Path = append(d.faults[before].Path, Step{Key: key})
-		}
-	}
-	return err
 }

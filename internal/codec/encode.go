@@ -28,7 +28,10 @@ type encoder struct {
 // encoding is the state of one value's encoding.
 type encoding struct {
 	withhold bool // leave out what did not fit its field
+	markAll  bool // send every optional mark of a branch
 	isOutput bool
+	unmarked bool // there is such a mark that was not set
+	withheld bool
 	suspect  bool
 	reshaped bool // decoding the output would not give the same Go value
 	depth    int
@@ -38,9 +41,10 @@ var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 const largestPooledBuffer = 1 << 20
 
-func encode(p *plan, at unsafe.Pointer, withhold bool) ([]byte, encoding, error) {
+func encode(p *plan, at unsafe.Pointer, how encoding) ([]byte, encoding, error) {
 	e := encoders.Get().(*encoder)
-	e.out, e.encoding = e.out[:0], encoding{withhold: withhold, isOutput: p.isOutput()}
+	e.out, e.encoding = e.out[:0], how
+	e.isOutput = p.isOutput()
 	faults := e.value(p, at)
 	data, state := e.out, e.encoding
 	if cap(data) <= largestPooledBuffer {
@@ -175,7 +179,7 @@ func (e *encoder) container(p *plan, at unsafe.Pointer) (faults Faults) {
 	}
 	switch {
 	case whole != nil && e.withhold:
-		e.out = append(e.out, "null"...)
+		e.out, e.withheld = append(e.out, "null"...), e.withheld || string(whole) != "null"
 	case whole != nil:
 		e.out = append(e.out, whole...)
 	case p.nullable && p.isNil(at):
@@ -189,25 +193,6 @@ func (e *encoder) container(p *plan, at unsafe.Pointer) (faults Faults) {
 	}
 	e.depth--
 	return faults
-}
-
-func (e *encoder) union(p *plan, at unsafe.Pointer) Faults {
-	var chosen *field
-	for i := range p.fields {
-		if f := &p.fields[i]; !f.plan.isNil(offset(at, f.offset)) {
-			if chosen != nil {
-				return cannot("has more than one branch of " + p.typ.Name() + " set")
-			}
-			chosen = f
-		}
-	}
-	if chosen == nil && e.isOutput {
-		return e.null(p)
-	}
-	if chosen == nil {
-		return cannot("has no branch of " + p.typ.Name() + " set")
-	}
-	return e.value(chosen.plan, offset(at, chosen.offset))
 }
 
 // closeWith ends a container whose entries were each written after a comma.

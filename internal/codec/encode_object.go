@@ -28,6 +28,9 @@ func (e *encoder) object(p *plan, at unsafe.Pointer) Faults {
 		} else if plan.form > formBool && !f.nullable && plan.isNil(value) && (f.optional || !e.isOutput) {
 			e.note(f.required)
 			continue
+		} else if plan.form == formUnion && !e.isOutput && plan.isUnset(value) {
+			e.note(f.required)
+			continue
 		} else if len(f.is) == 1 && plan.form == formString && *(*string)(value) == "" {
 			value, e.reshaped = unsafe.Pointer(&f.is[0]), true // the branch implies its mark
 		}
@@ -51,6 +54,7 @@ func (e *encoder) object(p *plan, at unsafe.Pointer) Faults {
 		}
 	}
 	for _, m := range misfits {
+		e.withheld = e.withheld || m.text != nil && string(m.text) != "null"
 		if m.field == undeclaredKey && !e.withhold && (!extras.IsValid() || !extras.MapIndex(reflect.ValueOf(m.key)).IsValid()) {
 			_ = e.key(m.key) // an output's text is mended, never refused
 			e.out = append(e.out, m.text...)
@@ -64,8 +68,11 @@ func (e *encoder) object(p *plan, at unsafe.Pointer) Faults {
 // restore writes what the result had in place of a field that is still unset, and reports whether it had anything.
 func (e *encoder) restore(f *field, i int, value unsafe.Pointer, misfits []misfit) bool {
 	found := slices.IndexFunc(misfits, func(m misfit) bool { return m.field == i })
-	if found < 0 || !f.plan.reflected(value).IsZero() {
+	if found < 0 || !misfits[found].stands(f.plan, value) {
 		return false
+	}
+	if e.withhold && misfits[found].rest != nil {
+		return false // what did fit is written as usual
 	}
 	if text := misfits[found].text; text != nil && (!e.withhold || string(text) == "null") {
 		e.out = append(append(e.out, f.prefix...), text...)
@@ -92,6 +99,7 @@ func (e *encoder) extras(p *plan, m reflect.Value) Faults {
 	for _, name := range keys {
 		key.SetString(name)
 		if e.withhold && slices.ContainsFunc(p.fields, func(f field) bool { return strings.EqualFold(f.name, name) }) {
+			e.withheld = true
 			continue // a field in the wrong letter case, which the hook could not see as that field
 		}
 		value.Elem().Set(m.MapIndex(key))

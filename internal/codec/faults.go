@@ -19,7 +19,7 @@ type Step struct {
 // Path leads from the root of a document to one value.
 type Path []Step
 
-var plainKey = regexp.MustCompile(`^[\pL\pN_$@+-]+$`)
+var plainKey = regexp.MustCompile(`^[\pL\pN_$@*+-]+$`)
 
 // String gives the path as in items[0].sku.
 func (p Path) String() string {

@@ -61,6 +61,9 @@ func FuzzCodec(f *testing.F) {
 		if err == nil {
 			same(tool.Encode(in))
 			same(codec.Marshal(in))
+			if _, cloneable, _ := c.Encode(in); cloneable {
+				require.Equal(t, in, c.Clone(in))
+			}
 		}
 		if oracleReads(tree) && (err == nil || !isOurOwnRule(err)) {
 			require.Equal(t, oracle.Allows(data), err == nil, "%v", err)
@@ -115,5 +118,5 @@ func oracleReads(v *jsontree.Value) bool {
 
 // isOurOwnRule knows the refusals that go beyond the schema on purpose.
 func isOurOwnRule(err error) bool {
-	return strings.Contains(err.Error(), "is given twice") || strings.Contains(err.Error(), " limit of ")
+	return strings.Contains(err.Error(), "is given twice") || strings.Contains(err.Error(), " limit")
 }

@@ -13,10 +13,40 @@ import (
 // wrong type, nulls, and the absence of required fields. Encoding restores them.
 type Kept struct{ misfits *[]misfit }
 
+// partial is about the field of an output struct that is being read.
+type partial struct{ mayDrop, dropped bool }
+
 type misfit struct {
 	field int    // a position in the plan, or one of the constants below
 	key   string // for undeclaredKey
 	text  []byte // nil for an absent field
+	rest  []byte // for a list or map of which some entries fit: those, encoded
+}
+
+// stands reports whether the field is still as the decoder left it.
+func (m misfit) stands(p *plan, at unsafe.Pointer) bool {
+	if m.rest == nil {
+		return p.reflected(at).IsZero()
+	}
+	return bytes.Equal(m.rest, encodeOutput(p, at))
+}
+
+func encodeOutput(p *plan, at unsafe.Pointer) []byte {
+	e := encoder{encoding: encoding{isOutput: true}}
+	if e.value(p, at) != nil {
+		return nil
+	}
+	return e.out
+}
+
+// dropping reads one entry of a list or map, and reports whether it fit. If not, the field that holds it keeps its whole text.
+func (d *decoder) dropping(read func() error) (fits bool, err error) {
+	if !d.mayDrop {
+		return true, read()
+	}
+	text, err := d.attempt(read)
+	d.dropped = d.dropped || text != nil
+	return text == nil, err
 }
 
 const (
@@ -50,7 +80,7 @@ func (d *decoder) attempt(read func() error) ([]byte, error) {
 	d.jx.Next() // so that the text starts after white space
 	start, depth := d.jx, d.depth
 	err := read()
-	if err == nil || !errors.Is(err, errMismatch) && !errors.Is(err, errTooDeep) && !errors.Is(err, errTooLong) {
+	if err == nil || !errors.Is(err, errMismatch) && !isLimit(err) {
 		return nil, err
 	}
 	d.jx, d.depth = start, depth
@@ -77,19 +107,31 @@ func (d *decoder) lenientField(p *plan, at unsafe.Pointer, i int, isNew bool) er
 			*kept.misfits = slices.DeleteFunc(*kept.misfits, func(m misfit) bool { return m.field == i })
 		}
 	}
+	outer := d.partial
+	d.jx.Next()
+	start := d.jx
+	d.partial = partial{mayDrop: true}
 	text, err := d.attempt(func() error { return d.value(f.plan, target) })
 	if text != nil {
 		f.plan.zero(target)
 		p.keep(at, misfit{field: i, text: text})
+	} else if d.dropped && err == nil {
+		text, err = start.Raw()
+		p.keep(at, misfit{field: i, text: bytes.Clone(text), rest: encodeOutput(f.plan, target)})
 	}
+	d.partial = outer
 	return err
 }
 
 func (d *decoder) lenientExtra(p *plan, at unsafe.Pointer, key string) error {
-	if p.kept.typ == nil { // a map, which fits as a whole or not at all
-		return d.extra(p, at, key, p.elem)
+	if p.kept.typ == nil { // a map
+		_, err := d.dropping(func() error { return d.extra(p, at, key, p.elem) })
+		return err
 	}
+	outer := d.partial
+	d.partial = partial{}
 	text, err := d.attempt(func() error { return d.extra(p, at, key, p.elem) })
+	d.partial = outer
 	if text != nil {
 		p.keep(at, misfit{field: undeclaredKey, key: strings.Clone(key), text: text})
 	}

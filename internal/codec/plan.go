@@ -16,7 +16,8 @@ type plan struct {
 	types  schema.Types // that the type keyword allows
 	orNull bool         // null passes whatever else is said: "T or null"
 	// whole marks rules that need the whole value before it is read: branches, unique items, an enum of containers.
-	whole bool
+	whole    bool
+	branches bool // the schema has allOf, anyOf, oneOf, or a reference beside other rules
 	// limited marks a scalar with more rules than its type.
 	limited bool
 	// freeText marks a Go string that may hold anything.

@@ -43,19 +43,22 @@ func Unwrap(data []byte) (_ []byte, change string) {
 // Repair mends the usual slips in arguments that failed the strict reading,
 // where the meaning is plain. What it gives may still have other faults.
 func (c *Codec) Repair(data []byte) ([]byte, []Repair) {
-	if len(data) > limits.ArgumentBytes {
+	if len(data) > limits.RepairBytes {
 		return data, nil
 	}
 	v, err := jsontree.Parse(data)
 	if err != nil {
 		return data, nil // cut-off JSON is never completed
 	}
-	r := repairer{budget: 8*len(data) + limits.Expansion}
+	r := repairer{budget: limits.Rereading / 2}
 	if v = r.value(c.root.check, v, nil); r.repairs == nil || r.budget < 0 {
 		return data, nil
 	}
 	return v.JSON(), r.repairs
 }
+
+// stepCost is what visiting one value takes from the budget, in bytes that could be skipped in that time.
+const stepCost = 32
 
 // repairer never changes a value in place, so that a branch can be tried and given up.
 type repairer struct {
@@ -72,12 +75,12 @@ func (r *repairer) fits(p *plan, v *jsontree.Value) bool {
 		return false
 	}
 	text := v.JSON()
-	r.budget -= len(text)/8 + 1
-	return decode(p, text, nil, settings{quiet: true}) == nil
+	r.budget -= treeCost*len(text) + stepCost
+	return decode(p, text, nil, settings{quiet: true, work: &r.budget}) == nil
 }
 
 func (r *repairer) value(p *plan, v *jsontree.Value, path Path) *jsontree.Value {
-	if r.budget--; r.budget < 0 || p.node == anyValue || len(path) > limits.ArgumentDepth {
+	if r.budget -= stepCost; r.budget < 0 || p.node == anyValue || len(path) > limits.ArgumentDepth {
 		return v
 	}
 	if v.Kind == jsontree.String {

@@ -21,6 +21,7 @@ func (d *decoder) survey(into []member) ([]member, error) {
 		} else {
 			text, err = d.jx.Raw()
 		}
+		*d.work -= len(text)
 		into = append(into, member{view(members.Key()), view(text)})
 	}
 	if d.jx = start; err == nil {
@@ -73,8 +74,9 @@ func (d *decoder) union(p *plan, at unsafe.Pointer, kind jx.Type) error {
 func (d *decoder) firstFit(candidates []*field) (*field, error) {
 	defer func(fitting bool) { d.fitting = fitting }(d.fitting)
 	d.fitting = true
+	var place *byte
 	for _, f := range candidates {
-		if fits, err := d.try(f.plan); fits || err != nil {
+		if fits, err := d.try(f.plan, &place); fits || err != nil {
 			return f, err
 		}
 	}

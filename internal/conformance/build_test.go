@@ -117,10 +117,11 @@ func main() { fmt.Println(github.CreateAnIssue(context.Background(), executor.Ne
 
 func TestOwnGoTypes(t *testing.T) {
 	cfg := catalogOf(t, map[string]string{"plan": object(`"at":{"type":"string","format":"date-time"},"n":I,"ip":{"type":["string","null"]},
-		"days":{"type":"array","items":{"type":"string","format":"date-time"}}`)})
+		"days":{"type":"array","items":{"type":"string","format":"date-time"}},"f":{"type":"number"},"a":{"$ref":"#/$defs/P"},"b":{"$ref":"#/$defs/P"}`,
+		`"$defs":{"P":`+object(`"n":I`)+"}")})
 	cfg.Formats.Types = map[string]string{"date-time": "time.Time"}
 	cfg.Toolkits = map[string]config.Toolkit{"cases": {Schema: cfg.Catalogs[0], Tools: map[string]config.Tool{"plan": {Params: map[string]config.Field{
-		"n": {Type: "uint8", Narrow: []byte(`{"minimum":1}`)}, "ip": {Type: "net/netip.Addr"},
+		"n": {Type: "uint8", Narrow: []byte(`{"minimum":1}`)}, "ip": {Type: "net/netip.Addr"}, "f": {Type: "float32"}, "a.n": {Type: "int8"},
 	}}}}}
 	cfg.Catalogs = nil
 	d := newDriver(t, cfg)
@@ -128,6 +129,10 @@ func TestOwnGoTypes(t *testing.T) {
 	d.expectValid("cases", "plan", `{"ip":null,"days":[]}`)
 	d.expectInvalid("cases", "plan", `{"at":"a secret","n":256}`, "at: does not fit the Go type time.Time; n: does not fit the Go type uint8")
 	d.expectInvalid("cases", "plan", `{"n":0}`, "n: must be at least 1")
-	d.expectKept("cases", "plan", `{"at":"yesterday","days":[1]}`)
+	d.expectValid("cases", "plan", `{"n":1.0}`)
+	d.expectInvalid("cases", "plan", `{"f":16777217}`, "f: does not fit the Go type float32")
+	d.expectKept("cases", "plan", `{"at":"yesterday","days":[null]}`)
+	d.expectValid("cases", "plan", `{"a":{"n":1},"b":{"n":1000}}`)
+	d.expectInvalid("cases", "plan", `{"a":{"n":1000}}`, "a.n: does not fit the Go type int8")
 	d.run()
 }

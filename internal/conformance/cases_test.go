@@ -229,6 +229,18 @@ var reportedCases = map[string]schemaCase{
 		repaired: map[string]string{`{"pet":{"kind":"cat","lives":"9"},"v":"3","w":"3"}`: `{"pet":{"kind":"cat","lives":9},"v":3,"w":"3"}`},
 		refused:  map[string]string{`{"pet":{"kind":"cat","lives":9,"Lives":1}}`: "pet.Lives: "},
 	},
+	"letter case in a union": {
+		schema:  object(`"to":{"anyOf":[` + object(`"url":S`) + "," + object(`"path":S,"in":`+object(`"deep":S`)) + "]}"),
+		refused: map[string]string{`{"to":{"path":"a","PATH":1}}`: "to.PATH: differs", `{"to":{"in":{"Deep":"a"}}}`: "to.in.Deep: differs"},
+	},
+	"optional marks": {
+		schema: object(`"pet":{"anyOf":[` + object(`"kind":{"const":"cat"},"name":S`) + "," + object(`"kind":{"const":"dog"},"name":S`) + "]}"),
+		valid:  []string{`{"pet":{"name":"x"}}`, `{"pet":{"kind":"dog"}}`},
+	},
+	"odd entries in a result": {
+		schema:  object(`"tags":{"type":"array","items":S},"by":{"type":"object","additionalProperties":{"type":"array","items":I}}`),
+		results: []string{`{"tags":["a",null,"b"],"by":{"k":[1,"x"],"m":2}}`},
+	},
 	"overlapping union": {
 		schema: object(`"v":{"anyOf":[` + object(`"a":S`) + "," + object(`"a":I,"b":S`) + `,{"type":"array","items":S},{"type":"array","items":I}]}`),
 		valid:  []string{`{"v":{}}`, `{"v":{"a":"x","b":3}}`, `{"v":[]}`, `{"v":[1]}`},

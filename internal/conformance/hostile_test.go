@@ -84,11 +84,13 @@ func TestWhatWouldExplode(t *testing.T) {
 		"unions":        chain(30, unions, integer),
 		"rare unions":   chain(30, unions, `{"not":{"type":"string"}}`),
 		"inline unions": object(`"v":` + strings.Repeat(`{"oneOf":[{"type":"boolean"},{"type":"array","items":`, 30) + integer + strings.Repeat("}]}", 30)),
-		"anything":      object(`"v":{}`),
-		"numbers":       object(`"i":I,"f":{"type":"number"},"m":{"multipleOf":3,"minimum":1},"e":{"enum":[1]},"u":{"uniqueItems":true}`),
-		"rare numbers":  object(`"v":{"not":{"multipleOf":3}}`),
-		"linear":        object(`"v":{"type":"string","pattern":"^(a+)+$"}`),
-		"backtracking":  object(`"v":{"not":{"pattern":"^(?=a)(a|aa|a?)+\\1$"}}`),
+		"filter": object(`"v":{"$ref":"#/$defs/f"}`, `"$defs":{"f":{"anyOf":[`+object(`"not":{"$ref":"#/$defs/f"}`, `"required":["not"]`)+","+
+			object(`"in":{"type":"array","items":I}`, `"required":["in"]`)+"]}}"),
+		"anything":     object(`"v":{}`),
+		"numbers":      object(`"i":I,"f":{"type":"number"},"m":{"multipleOf":3,"minimum":1},"e":{"enum":[1]},"u":{"uniqueItems":true}`),
+		"rare numbers": object(`"v":{"not":{"multipleOf":3}}`),
+		"linear":       object(`"v":{"type":"string","pattern":"^(a+)+$"}`),
+		"backtracking": object(`"v":{"not":{"pattern":"^(?=a)(a|aa|a?)+\\1$"}}`),
 	}
 	d := newDriver(t, catalogOf(t, schemas))
 	for _, c := range []struct{ slug, args, refusal string }{
@@ -108,6 +110,9 @@ func TestWhatWouldExplode(t *testing.T) {
 		{"rare unions", nested(30, `{"a":`, "1", `,"y":1}`), "time limit"},
 		{"inline unions", nested(30, "[", "1", "]"), ""},
 		{"inline unions", nested(30, "[", "null", "]"), "[0][0]: must be an integer"},
+		{"filter", nested(190, `{"not":`, `{"in":[`+strings.Repeat("1,", 50_000)+`1]}`, "}"), ""},
+		{"filter", nested(190, `{"not":`, `{"in":[`+strings.Repeat("1,", 50_000)+`"x"]}`, "}"), "in[50000]: "},
+		{"filter", nested(190, `{"not":`, `{"in":[`+strings.Repeat("1,", 2_000_000)+`1]}`, "}"), "work limit"},
 		{"anything", nested(150, "[", "", "]"), ""},
 		{"anything", nested(100_000, "[", "", "]"), "nesting limit"},
 		{"unions", nested(100_000, `{"a":`, "1", "}"), "nesting limit"},

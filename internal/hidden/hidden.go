@@ -4,6 +4,7 @@ package hidden
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/toolbind/toolbind/internal/codec"
 	"github.com/toolbind/toolbind/internal/jsontree"
@@ -29,14 +30,6 @@ func (s *stripper) strip(v *jsontree.Value, full, shown []*schema.Node, path cod
 	if v.Kind != jsontree.Object {
 		return
 	}
-	hiddenKeys := map[string]bool{}
-	for _, holder := range full {
-		for _, p := range holder.Properties {
-			if !declares(shown, p.Name) {
-				hiddenKeys[suggest.Fold(p.Name)] = true
-			}
-		}
-	}
 	v.Members = slices.DeleteFunc(v.Members, func(m jsontree.Member) bool {
 		at := append(path, codec.Step{Key: m.Key})
 		switch {
@@ -47,13 +40,41 @@ func (s *stripper) strip(v *jsontree.Value, full, shown []*schema.Node, path cod
 			return false
 		case declares(full, m.Key):
 			s.exact = append(s.exact, at)
-		case hiddenKeys[suggest.Fold(m.Key)]: // a backend may read ownerId as owner_id
+		case reachesHidden(suggest.Fold(m.Key), m.Value, full, shown):
 			s.respelt = append(s.respelt, at)
 		default:
 			return false
 		}
 		return true
 	})
+}
+
+// reachesHidden reports whether a backend that is loose about names could read a member as a hidden
+// parameter: ownerId as owner_id, runOptions as run_options, or run_options.admin as a path.
+func reachesHidden(folded string, value *jsontree.Value, full, shown []*schema.Node) bool {
+	for _, holder := range full {
+		for _, p := range holder.Properties {
+			name := suggest.Fold(p.Name)
+			rest, ok := strings.CutPrefix(folded, name)
+			switch {
+			case !ok || name == "" && rest != "":
+			case !declares(shown, p.Name):
+				if rest == "" {
+					return true
+				}
+			case rest != "":
+				if reachesHidden(rest, value, inside(full, p.Name), inside(shown, p.Name)) {
+					return true
+				}
+			default:
+				var s stripper
+				if s.strip(value.Clone(), inside(full, p.Name), inside(shown, p.Name), nil); s.exact != nil || s.respelt != nil {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func declares(holders []*schema.Node, key string) bool {

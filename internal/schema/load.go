@@ -198,10 +198,7 @@ func (l *loader) relaxAroundGaps(root *Node) {
 	}
 	for n := range unsure {
 		if slices.ContainsFunc(n.OneOf, func(branch *Node) bool { return unsure[branch] }) {
-			if n.AnyOf != nil {
-				n.AllOf = append(n.AllOf, &Node{Offset: n.Offset, AnyOf: n.AnyOf})
-			}
-			n.AnyOf, n.OneOf = n.OneOf, nil
+			n.relaxOneOf()
 		}
 		if r := n.Rare; r != nil && unsure[r.Not] {
 			r.Not = nil
@@ -210,4 +207,11 @@ func (l *loader) relaxAroundGaps(root *Node) {
 			r.If, r.Then, r.Else = nil, nil, nil
 		}
 	}
+}
+
+func (n *Node) relaxOneOf() {
+	if n.AnyOf != nil {
+		n.AllOf = append(n.AllOf, &Node{Offset: n.Offset, AnyOf: n.AnyOf})
+	}
+	n.AnyOf, n.OneOf = n.OneOf, nil
 }

@@ -85,7 +85,7 @@ func (n *Node) Keys(path Path) []string {
 // declares or requires the last key of path. n is left as it is, and other uses
 // of a definition on the way keep the original.
 func (n *Node) Edit(path Path, change func(holder *Node, key string)) *Node {
-	return editor{change, map[editing]*Node{}}.edit(n, path)
+	return editor{change, map[editing]*Node{}, false}.edit(n, path)
 }
 
 type editing struct {
@@ -94,8 +94,9 @@ type editing struct {
 }
 
 type editor struct {
-	change func(*Node, string)
-	done   map[editing]*Node
+	change  func(*Node, string)
+	done    map[editing]*Node
+	removes bool // the change takes a property away, so what depends on it must go too
 }
 
 func (e editor) edit(n *Node, path Path) *Node {
@@ -112,6 +113,9 @@ func (e editor) edit(n *Node, path Path) *Node {
 	}
 	same := func(slot **Node) bool { descend(slot, path); return true }
 	_ = each(same, &c.Ref, &c.Items) && eachOf(same, c.PrefixItems) && eachOf(same, c.AllOf) && eachOf(same, c.AnyOf) && eachOf(same, c.OneOf)
+	if e.removes && e.relax(c, n, path) {
+		changed = true
+	}
 	switch i := slices.IndexFunc(c.Properties, func(p Property) bool { return p.Name == path[0] }); {
 	case len(path) == 1 && (i >= 0 || slices.Contains(c.Required, path[0])):
 		e.change(c, path[0])
@@ -124,6 +128,32 @@ func (e editor) edit(n *Node, path Path) *Node {
 		e.done[state] = c
 	}
 	return e.done[state]
+}
+
+// relax drops from c, a copy of n, the rules that would be wrong without the property.
+// They are still enforced, by the tool's own schema, once the property has been put in.
+func (e editor) relax(c, n *Node, path Path) (changed bool) {
+	if !slices.Equal(c.OneOf, n.OneOf) { // it may be all that told the branches apart
+		c.relaxOneOf()
+	}
+	r := c.Rare
+	if r == nil {
+		return false
+	}
+	mentions := func(n *Node) bool { return n != nil && e.edit(n, path) != n }
+	if mentions(r.Not) {
+		r.Not, changed = nil, true
+	}
+	if mentions(r.If) {
+		r.If, r.Then, r.Else, changed = nil, nil, nil, true
+	}
+	r.DependentSchemas = slices.DeleteFunc(r.DependentSchemas, func(p Property) bool { return len(path) == 1 && p.Name == path[0] })
+	edit := func(slot **Node) bool {
+		changed, *slot = changed || mentions(*slot), e.edit(*slot, path)
+		return true
+	}
+	_ = each(edit, &r.Then, &r.Else) && eachProperty(edit, r.DependentSchemas)
+	return changed || len(r.DependentSchemas) < len(n.Rare.DependentSchemas)
 }
 
 // EditProperty is Edit for a change to the property's own schema, of which change gets a copy.
@@ -140,12 +170,13 @@ func (n *Node) EditProperty(path Path, change func(*Node)) *Node {
 
 // Without gives a schema that neither declares nor requires the property at path.
 func (n *Node) Without(path Path) *Node {
-	return n.Edit(path, func(holder *Node, key string) {
+	remove := func(holder *Node, key string) {
 		holder.Properties = slices.DeleteFunc(holder.Properties, func(p Property) bool { return p.Name == key })
 		holder.Required = slices.DeleteFunc(holder.Required, func(name string) bool { return name == key })
 		holder.Examples = nil // they would show it
 		if holder.Default.Is(jsontree.Object) {
 			holder.Default = nil
 		}
-	})
+	}
+	return editor{remove, map[editing]*Node{}, true}.edit(n, path)
 }

@@ -91,7 +91,10 @@ func (t *Tool) conceal(list *[]string, path string, mark func(*ir.Override)) {
 func isRequired(n *schema.Node, path schema.Path) bool {
 	last := len(path) - 1
 	return slices.ContainsFunc(n.At(path[:last]), func(outer *schema.Node) bool {
-		return slices.ContainsFunc(outer.Holders(), func(holder *schema.Node) bool { return slices.Contains(holder.Required, path[last]) })
+		if outer.Items != nil {
+			outer = outer.Items
+		}
+		return slices.ContainsFunc(outer.Parts(), func(holder *schema.Node) bool { return slices.Contains(holder.Required, path[last]) })
 	})
 }
 
@@ -127,8 +130,8 @@ func (l loader) changeField(tools []*Tool, of side, path string, c config.Field,
 		override := overrides[path]
 		override.GoName, override.GoType = cmp.Or(c.Name, override.GoName), cmp.Or(goType, override.GoType)
 		overrides[path] = override
-		if c.Description == "" && narrow == nil {
-			continue
+		if c.Description == "" && narrow == nil && len(schema.ParsePath(path)) == 1 {
+			continue // else the edit also gives the path its own copy of any definition on the way
 		}
 		*root = (*root).EditProperty(schema.ParsePath(path), func(n *schema.Node) {
 			if n.Description = cmp.Or(c.Description, n.Description); narrow == nil {

@@ -21,6 +21,11 @@ inputSchema: &schema
     many: {type: array, items: {$ref: "#/properties/pet"}}
     either: {anyOf: [{type: integer}, {type: array, items: {type: integer}}, {type: array, items: {type: string}}]}
     both: {allOf: [{type: object, properties: {a: {type: string}}}, {properties: {b: {type: integer}}, required: [b]}]}
+    unmarked:
+      anyOf: &marked
+        - {type: object, properties: {is: {const: a}, n: {type: integer}}}
+        - {type: object, properties: {is: {const: b}, n: {type: integer}}}
+    sole: {oneOf: *marked}
     pet:
       oneOf:
         - {type: object, properties: {kind: {const: cat}, lives: {type: integer}}, required: [kind, lives], additionalProperties: false}

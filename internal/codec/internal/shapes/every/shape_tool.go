@@ -34,14 +34,16 @@ type ShapeInput struct {
 	Counts []*int64           `json:"counts,omitzero"`
 	Scores map[string]float64 `json:"scores,omitzero"`
 	// Length at least 1.
-	Pair   *ShapeInputPair   `json:"pair,omitzero"`
-	Raw    json.RawMessage   `json:"raw,omitzero"`
-	Loose  *ShapeInputLoose  `json:"loose,omitzero"`
-	Self   *ShapeInput       `json:"self,omitzero"`
-	Many   []ShapeInputPet   `json:"many,omitzero"`
-	Either *ShapeInputEither `json:"either,omitzero"`
-	Both   *ShapeInputBoth   `json:"both,omitzero"`
-	Pet    *ShapeInputPet    `json:"pet,omitzero"`
+	Pair     *ShapeInputPair     `json:"pair,omitzero"`
+	Raw      json.RawMessage     `json:"raw,omitzero"`
+	Loose    *ShapeInputLoose    `json:"loose,omitzero"`
+	Self     *ShapeInput         `json:"self,omitzero"`
+	Many     []ShapeInputPet     `json:"many,omitzero"`
+	Either   *ShapeInputEither   `json:"either,omitzero"`
+	Both     *ShapeInputBoth     `json:"both,omitzero"`
+	Unmarked *ShapeInputUnmarked `json:"unmarked,omitzero"`
+	Sole     *ShapeInputSole     `json:"sole,omitzero"`
+	Pet      *ShapeInputPet      `json:"pet,omitzero"`
 
 	// AdditionalProperties holds the keys that the schema does not name.
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
@@ -185,6 +187,70 @@ const (
 	ShapeInputPetDogKindDog ShapeInputPetDogKind = "dog"
 )
 
+// ShapeInputSole is the type of [ShapeInput.Sole]. Exactly one field is set.
+type ShapeInputSole struct {
+	A *ShapeInputSoleA `toolbind:"branch"`
+	B *ShapeInputSoleB `toolbind:"branch"`
+}
+
+func (v ShapeInputSole) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeInputSole) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeInputSoleA is the type of [ShapeInputSole.A].
+type ShapeInputSoleA struct {
+	Is *ShapeInputSoleAIs `is:"a" json:"is,omitzero"`
+	N  *int64             `json:"n,omitzero"`
+
+	// AdditionalProperties holds the keys that the schema does not name.
+	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
+}
+
+func (v ShapeInputSoleA) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeInputSoleA) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeInputSoleAIs is the type of [ShapeInputSoleA.Is].
+type ShapeInputSoleAIs string
+
+// The values of [ShapeInputSoleAIs].
+const (
+	ShapeInputSoleAIsA ShapeInputSoleAIs = "a"
+)
+
+// ShapeInputSoleB is the type of [ShapeInputSole.B].
+type ShapeInputSoleB struct {
+	Is *ShapeInputSoleBIs `is:"b" json:"is,omitzero"`
+	N  *int64             `json:"n,omitzero"`
+
+	// AdditionalProperties holds the keys that the schema does not name.
+	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
+}
+
+func (v ShapeInputSoleB) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeInputSoleB) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeInputSoleBIs is the type of [ShapeInputSoleB.Is].
+type ShapeInputSoleBIs string
+
+// The values of [ShapeInputSoleBIs].
+const (
+	ShapeInputSoleBIsB ShapeInputSoleBIs = "b"
+)
+
 // ShapeInputState is the type of [ShapeInput.State].
 type ShapeInputState string
 
@@ -192,6 +258,70 @@ type ShapeInputState string
 const (
 	ShapeInputStateOpen ShapeInputState = "open"
 	ShapeInputStateShut ShapeInputState = "shut"
+)
+
+// ShapeInputUnmarked is the type of [ShapeInput.Unmarked]. Exactly one field is set.
+type ShapeInputUnmarked struct {
+	A *ShapeInputUnmarkedA `toolbind:"branch"`
+	B *ShapeInputUnmarkedB `toolbind:"branch"`
+}
+
+func (v ShapeInputUnmarked) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeInputUnmarked) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeInputUnmarkedA is the type of [ShapeInputUnmarked.A].
+type ShapeInputUnmarkedA struct {
+	Is *ShapeInputUnmarkedAIs `is:"a" json:"is,omitzero"`
+	N  *int64                 `json:"n,omitzero"`
+
+	// AdditionalProperties holds the keys that the schema does not name.
+	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
+}
+
+func (v ShapeInputUnmarkedA) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeInputUnmarkedA) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeInputUnmarkedAIs is the type of [ShapeInputUnmarkedA.Is].
+type ShapeInputUnmarkedAIs string
+
+// The values of [ShapeInputUnmarkedAIs].
+const (
+	ShapeInputUnmarkedAIsA ShapeInputUnmarkedAIs = "a"
+)
+
+// ShapeInputUnmarkedB is the type of [ShapeInputUnmarked.B].
+type ShapeInputUnmarkedB struct {
+	Is *ShapeInputUnmarkedBIs `is:"b" json:"is,omitzero"`
+	N  *int64                 `json:"n,omitzero"`
+
+	// AdditionalProperties holds the keys that the schema does not name.
+	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
+}
+
+func (v ShapeInputUnmarkedB) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeInputUnmarkedB) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeInputUnmarkedBIs is the type of [ShapeInputUnmarkedB.Is].
+type ShapeInputUnmarkedBIs string
+
+// The values of [ShapeInputUnmarkedBIs].
+const (
+	ShapeInputUnmarkedBIsB ShapeInputUnmarkedBIs = "b"
 )
 
 // ShapeOutput is the result of [Shape].
@@ -213,14 +343,16 @@ type ShapeOutput struct {
 	Counts []*int64           `json:"counts,omitzero"`
 	Scores map[string]float64 `json:"scores,omitzero"`
 	// Length at least 1.
-	Pair   *ShapeOutputPair   `json:"pair,omitzero"`
-	Raw    json.RawMessage    `json:"raw,omitzero"`
-	Loose  *ShapeOutputLoose  `json:"loose,omitzero"`
-	Self   *ShapeOutput       `json:"self,omitzero"`
-	Many   []ShapeOutputPet   `json:"many,omitzero"`
-	Either *ShapeOutputEither `json:"either,omitzero"`
-	Both   *ShapeOutputBoth   `json:"both,omitzero"`
-	Pet    *ShapeOutputPet    `json:"pet,omitzero"`
+	Pair     *ShapeOutputPair     `json:"pair,omitzero"`
+	Raw      json.RawMessage      `json:"raw,omitzero"`
+	Loose    *ShapeOutputLoose    `json:"loose,omitzero"`
+	Self     *ShapeOutput         `json:"self,omitzero"`
+	Many     []ShapeOutputPet     `json:"many,omitzero"`
+	Either   *ShapeOutputEither   `json:"either,omitzero"`
+	Both     *ShapeOutputBoth     `json:"both,omitzero"`
+	Unmarked *ShapeOutputUnmarked `json:"unmarked,omitzero"`
+	Sole     *ShapeOutputSole     `json:"sole,omitzero"`
+	Pet      *ShapeOutputPet      `json:"pet,omitzero"`
 
 	// AdditionalProperties holds the keys that the schema does not name.
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
@@ -381,6 +513,76 @@ const (
 	ShapeOutputPetDogKindDog ShapeOutputPetDogKind = "dog"
 )
 
+// ShapeOutputSole is the type of [ShapeOutput.Sole]. Exactly one field is set.
+type ShapeOutputSole struct {
+	A *ShapeOutputSoleA `toolbind:"branch"`
+	B *ShapeOutputSoleB `toolbind:"branch"`
+
+	kept support.Kept
+}
+
+func (v ShapeOutputSole) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeOutputSole) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeOutputSoleA is the type of [ShapeOutputSole.A].
+type ShapeOutputSoleA struct {
+	Is *ShapeOutputSoleAIs `is:"a" json:"is,omitzero"`
+	N  *int64              `json:"n,omitzero"`
+
+	// AdditionalProperties holds the keys that the schema does not name.
+	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
+
+	kept support.Kept
+}
+
+func (v ShapeOutputSoleA) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeOutputSoleA) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeOutputSoleAIs is the type of [ShapeOutputSoleA.Is].
+type ShapeOutputSoleAIs string
+
+// The values of [ShapeOutputSoleAIs].
+const (
+	ShapeOutputSoleAIsA ShapeOutputSoleAIs = "a"
+)
+
+// ShapeOutputSoleB is the type of [ShapeOutputSole.B].
+type ShapeOutputSoleB struct {
+	Is *ShapeOutputSoleBIs `is:"b" json:"is,omitzero"`
+	N  *int64              `json:"n,omitzero"`
+
+	// AdditionalProperties holds the keys that the schema does not name.
+	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
+
+	kept support.Kept
+}
+
+func (v ShapeOutputSoleB) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeOutputSoleB) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeOutputSoleBIs is the type of [ShapeOutputSoleB.Is].
+type ShapeOutputSoleBIs string
+
+// The values of [ShapeOutputSoleBIs].
+const (
+	ShapeOutputSoleBIsB ShapeOutputSoleBIs = "b"
+)
+
 // ShapeOutputState is the type of [ShapeOutput.State].
 type ShapeOutputState string
 
@@ -388,6 +590,76 @@ type ShapeOutputState string
 const (
 	ShapeOutputStateOpen ShapeOutputState = "open"
 	ShapeOutputStateShut ShapeOutputState = "shut"
+)
+
+// ShapeOutputUnmarked is the type of [ShapeOutput.Unmarked]. Exactly one field is set.
+type ShapeOutputUnmarked struct {
+	A *ShapeOutputUnmarkedA `toolbind:"branch"`
+	B *ShapeOutputUnmarkedB `toolbind:"branch"`
+
+	kept support.Kept
+}
+
+func (v ShapeOutputUnmarked) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeOutputUnmarked) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeOutputUnmarkedA is the type of [ShapeOutputUnmarked.A].
+type ShapeOutputUnmarkedA struct {
+	Is *ShapeOutputUnmarkedAIs `is:"a" json:"is,omitzero"`
+	N  *int64                  `json:"n,omitzero"`
+
+	// AdditionalProperties holds the keys that the schema does not name.
+	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
+
+	kept support.Kept
+}
+
+func (v ShapeOutputUnmarkedA) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeOutputUnmarkedA) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeOutputUnmarkedAIs is the type of [ShapeOutputUnmarkedA.Is].
+type ShapeOutputUnmarkedAIs string
+
+// The values of [ShapeOutputUnmarkedAIs].
+const (
+	ShapeOutputUnmarkedAIsA ShapeOutputUnmarkedAIs = "a"
+)
+
+// ShapeOutputUnmarkedB is the type of [ShapeOutputUnmarked.B].
+type ShapeOutputUnmarkedB struct {
+	Is *ShapeOutputUnmarkedBIs `is:"b" json:"is,omitzero"`
+	N  *int64                  `json:"n,omitzero"`
+
+	// AdditionalProperties holds the keys that the schema does not name.
+	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
+
+	kept support.Kept
+}
+
+func (v ShapeOutputUnmarkedB) MarshalJSON() ([]byte, error) {
+	return support.Marshal(&v)
+}
+
+func (v *ShapeOutputUnmarkedB) UnmarshalJSON(data []byte) error {
+	return support.Unmarshal(data, v)
+}
+
+// ShapeOutputUnmarkedBIs is the type of [ShapeOutputUnmarkedB.Is].
+type ShapeOutputUnmarkedBIs string
+
+// The values of [ShapeOutputUnmarkedBIs].
+const (
+	ShapeOutputUnmarkedBIsB ShapeOutputUnmarkedBIs = "b"
 )
 
 // ShapeBefore is a hook that may check or change the arguments of [Shape].
@@ -424,6 +696,8 @@ var ShapeTool = executor.Typed[ShapeInput, ShapeOutput]{Tool: &executor.Tool{Spe
 		"many":{"type":"array","items":{"$ref":"#/$defs/pet"}},
 		"either":{"anyOf":[{"type":"integer"},{"type":"array","items":{"type":"integer"}},{"type":"array","items":{"type":"string"}}]},
 		"both":{"allOf":[{"type":"object","properties":{"a":{"type":"string"}}},{"properties":{"b":{"type":"integer"}},"required":["b"]}]},
+		"unmarked":{"anyOf":[{"type":"object","properties":{"is":{"enum":["a"]},"n":{"type":"integer"}}},{"type":"object","properties":{"is":{"enum":["b"]},"n":{"type":"integer"}}}]},
+		"sole":{"oneOf":[{"type":"object","properties":{"is":{"enum":["a"]},"n":{"type":"integer"}}},{"type":"object","properties":{"is":{"enum":["b"]},"n":{"type":"integer"}}}]},
 		"pet":{"oneOf":[{"type":"object","properties":{"kind":{"enum":["cat"]},"lives":{"type":"integer"}},"required":["kind","lives"],"additionalProperties":false},{"type":"object","properties":{"kind":{"enum":["dog"]},"friend":{"$ref":"#/$defs/pet"}},"required":["kind"]}]}},"required":["id"],"$defs":{
 		"pet":{"oneOf":[{"type":"object","properties":{"kind":{"enum":["cat"]},"lives":{"type":"integer"}},"required":["kind","lives"],"additionalProperties":false},{"type":"object","properties":{"kind":{"enum":["dog"]},"friend":{"$ref":"#/$defs/pet"}},"required":["kind"]}]}}}`,
 	OutputSchema: `{"type":"object","properties":{
@@ -444,6 +718,8 @@ var ShapeTool = executor.Typed[ShapeInput, ShapeOutput]{Tool: &executor.Tool{Spe
 		"many":{"type":"array","items":{"$ref":"#/$defs/pet"}},
 		"either":{"anyOf":[{"type":"integer"},{"type":"array","items":{"type":"integer"}},{"type":"array","items":{"type":"string"}}]},
 		"both":{"allOf":[{"type":"object","properties":{"a":{"type":"string"}}},{"properties":{"b":{"type":"integer"}},"required":["b"]}]},
+		"unmarked":{"anyOf":[{"type":"object","properties":{"is":{"enum":["a"]},"n":{"type":"integer"}}},{"type":"object","properties":{"is":{"enum":["b"]},"n":{"type":"integer"}}}]},
+		"sole":{"oneOf":[{"type":"object","properties":{"is":{"enum":["a"]},"n":{"type":"integer"}}},{"type":"object","properties":{"is":{"enum":["b"]},"n":{"type":"integer"}}}]},
 		"pet":{"oneOf":[{"type":"object","properties":{"kind":{"enum":["cat"]},"lives":{"type":"integer"}},"required":["kind","lives"],"additionalProperties":false},{"type":"object","properties":{"kind":{"enum":["dog"]},"friend":{"$ref":"#/$defs/pet"}},"required":["kind"]}]}},"required":["id"],"$defs":{
 		"pet":{"oneOf":[{"type":"object","properties":{"kind":{"enum":["cat"]},"lives":{"type":"integer"}},"required":["kind","lives"],"additionalProperties":false},{"type":"object","properties":{"kind":{"enum":["dog"]},"friend":{"$ref":"#/$defs/pet"}},"required":["kind"]}]}}}`,
 }}}

@@ -1,0 +1,78 @@
+package codec
+
+import (
+	"bytes"
+	"reflect"
+	"unsafe"
+)
+
+// Clone copies v, a pointer to the codec's type for which Encode reported "same".
+// The copy shares only the text of strings, so it is much quicker than decoding.
+func (c *Codec) Clone(v any) any {
+	clone := reflect.New(c.root.typ)
+	clone.Elem().Set(reflect.ValueOf(v).Elem())
+	c.root.bare.unshare(clone.UnsafePointer())
+	return clone.Interface()
+}
+
+// unshare replaces each pointer, slice and map in the value at at by a copy.
+func (p *plan) unshare(at unsafe.Pointer) {
+	if p.form <= formBool || p.isNil(at) {
+		return
+	}
+	switch p.form {
+	case formRaw:
+		*(*[]byte)(at) = bytes.Clone(*(*[]byte)(at))
+	case formPointer, formNullable:
+		if target := (*unsafe.Pointer)(at); *target != nil {
+			*target = p.elem.copyOf(*target)
+		}
+	default:
+		for _, fields := range [...][]field{p.fields, p.items} {
+			for i := range fields {
+				fields[i].plan.unshare(unsafe.Add(at, fields[i].offset))
+			}
+		}
+		if p.nonObject.typ != nil {
+			text := (*[]byte)(p.nonObject.in(at))
+			*text = bytes.Clone(*text)
+		}
+		if p.extras.typ != nil && *(*unsafe.Pointer)(p.extras.in(at)) != nil {
+			p.unshareExtras(reflect.NewAt(p.extras.typ, p.extras.in(at)).Elem())
+		}
+	}
+}
+
+func (p *plan) copyOf(at unsafe.Pointer) unsafe.Pointer {
+	switch p.form {
+	case formString:
+		return unsafe.Pointer(new(*(*string)(at)))
+	case formInt, formFloat:
+		return unsafe.Pointer(new(*(*int64)(at)))
+	case formBool:
+		return unsafe.Pointer(new(*(*bool)(at)))
+	}
+	clone := reflect.New(p.typ)
+	clone.Elem().Set(p.reflected(at))
+	p.unshare(clone.UnsafePointer())
+	return clone.UnsafePointer()
+}
+
+func (p *plan) unshareExtras(v reflect.Value) {
+	if v.Kind() == reflect.Slice {
+		clone := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
+		reflect.Copy(clone, v)
+		for i := 0; p.rest.form > formBool && i < v.Len(); i++ {
+			p.rest.unshare(clone.Index(i).Addr().UnsafePointer())
+		}
+		v.Set(clone)
+		return
+	}
+	clone, value := reflect.MakeMapWithSize(v.Type(), v.Len()), reflect.New(p.elem.typ)
+	for entries := v.MapRange(); entries.Next(); {
+		value.Elem().SetIterValue(entries)
+		p.elem.unshare(value.UnsafePointer())
+		clone.SetMapIndex(entries.Key(), value.Elem())
+	}
+	v.Set(clone)
+}

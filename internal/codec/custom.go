@@ -1,0 +1,105 @@
+package codec
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"github.com/toolbind/toolbind/internal/decimal"
+	"github.com/toolbind/toolbind/internal/jsontree"
+)
+
+// mayChange finds what encoding/json could silently turn into something else: null, and a number with many digits.
+var mayChange = regexp.MustCompile(`(^|[\s:,\[])(null|-?\d{8}|-?[\d.]+[eE])`)
+
+// custom reads a value into a user's own type, by encoding/json.
+func (d *decoder) custom(p *plan, at unsafe.Pointer) error {
+	text, err := d.jx.Raw()
+	if err != nil {
+		return err
+	}
+	target := reflect.NewAt(p.typ, at).Interface()
+	if err = unmarshalStandard(text, target); err != nil {
+		if tree, syntaxErr := jsontree.Parse(text); syntaxErr == nil && plainIntegers(tree) {
+			p.zero(at)
+			err = unmarshalStandard(tree.JSON(), target)
+		}
+	}
+	if err == nil && (!mayChange.Match(text) || survives(text, target)) {
+		return nil
+	}
+	// The error's own text may quote the value.
+	typ, before := p.typ, len(d.faults)
+	mismatch, located := errors.AsType[*json.UnmarshalTypeError](err)
+	if located {
+		typ = mismatch.Type
+	}
+	err = d.fail(func() string { return "does not fit the Go type " + typ.String() })
+	if located && mismatch.Field != "" && len(d.faults) > before {
+		for key := range strings.SplitSeq(mismatch.Field, ".") {
+			d.faults[before].Path = append(d.faults[before].Path, Step{Key: key})
+		}
+	}
+	return err
+}
+
+func unmarshalStandard(text []byte, target any) error {
+	dec := json.NewDecoder(bytes.NewReader(text))
+	dec.UseNumber()
+	return dec.Decode(target)
+}
+
+// plainIntegers rewrites 1.0 as 1, which encoding/json needs for an int. It reports whether there was any.
+func plainIntegers(v *jsontree.Value) (changed bool) {
+	if v.Kind == jsontree.Number && strings.ContainsAny(v.Text, ".eE") {
+		if i, ok := decimal.Parse(v.Text).Int64(); ok {
+			v.Text, changed = strconv.FormatInt(i, 10), true
+		}
+	}
+	for _, item := range v.Items {
+		changed = plainIntegers(item) || changed
+	}
+	for _, m := range v.Members {
+		changed = plainIntegers(m.Value) || changed
+	}
+	return changed
+}
+
+// survives reports whether target gives back each null and each whole number of text.
+func survives(text []byte, target any) bool {
+	again, _ := json.Marshal(target) // a type that cannot be written changes nothing on the wire
+	before, _ := jsontree.Parse(text)
+	after, _ := jsontree.Parse(again)
+	return sameNullsAndWholes(before, after)
+}
+
+func sameNullsAndWholes(before, after *jsontree.Value) bool {
+	switch {
+	case before == nil || after == nil:
+		return true
+	case before.Kind == jsontree.Null:
+		return after.Kind == jsontree.Null
+	case before.Kind == jsontree.Number && after.Kind == jsontree.Number && decimal.Parse(before.Text).IsWhole():
+		return jsontree.Equal(before, after)
+	}
+	for i := range min(len(before.Items), len(after.Items)) {
+		if !sameNullsAndWholes(before.Items[i], after.Items[i]) {
+			return false
+		}
+	}
+	written := make(map[string]*jsontree.Value, len(after.Members))
+	for _, m := range after.Members {
+		written[m.Key] = m.Value
+	}
+	for _, m := range before.Members {
+		if !sameNullsAndWholes(m.Value, written[m.Key]) {
+			return false
+		}
+	}
+	return true
+}
