@@ -119,6 +119,38 @@ func TestLockKeepsNamesWithTheirOwners(t *testing.T) {
 	}
 }
 
+func TestSignsInEnumValues(t *testing.T) {
+	names := project{"kit.json": tools("t", `"s":{"enum":["created","-created","C","C++","C#","-1","<="]}`)}.names(t)
+	for value, want := range map[string]string{"created": "Created", "-created": "MinusCreated", "C": "C", "C++": "CPlusPlus", "C#": "CHash", "-1": "Minus1", "<=": "LessEqual"} {
+		assert.Equal(t, "TInputS"+want, names["t const input.s "+value])
+	}
+}
+
+func TestLockKeepsTheNamesOfBranches(t *testing.T) {
+	branch := func(properties string) string {
+		return `{"type":"object","properties":{` + strings.ReplaceAll(properties, "S", `{"type":"string"}`) + "}}"
+	}
+	union := func(branches ...string) string { return tools("t", `"u":{"anyOf":[`+strings.Join(branches, ",")+"]}") }
+	for _, c := range [][2]string{
+		{union(branch(`"path":S`), branch(`"url":S`)), union(branch(`"url":S`), branch(`"encoding":S,"path":S`))},
+		{union(branch(`"path":S`), branch(`"url":S`)), union(branch(`"path":S,"mode":{"const":"r"}`), branch(`"url":S,"mode":{"const":"get"}`))},
+		{union(branch(`"x":S`), `{"type":"string"}`), union(branch(`"a":S,"x":S`), branch(`"x":S`), `{"type":"string"}`)},
+		{union(branch(`"k":{"const":"b"}`), branch(`"k":{"const":"c"}`)), union(branch(`"k":{"enum":["a","b"]}`), branch(`"k":{"const":"c"}`))},
+		{union(branch(`"v":S`), branch(`"v":{"enum":[1]}`)), union(branch(`"v":{"enum":[1]}`), branch(`"v":S`))},
+	} {
+		p := project{"kit.json": c[0]}
+		before := p.names(t)
+		p["kit.json"] = c[1]
+		after := p.names(t)
+		assert.Subset(t, after, before, c[1])
+		assert.Equal(t, after, p.names(t), c[1])
+	}
+	p := project{"kit.json": union(branch(`"k":{"const":"cat"},"n":S`), branch(`"k":{"const":"dog"},"n":S`))}
+	p.names(t)
+	p["kit.json"] = strings.Replace(p["kit.json"], "cat", "fox", 1)
+	assert.NotContains(t, p.names(t), "t field input.u.cat", "a branch that is gone leaves its name to no other")
+}
+
 // shuffle reorders tools and keywords, and if all is set properties too.
 func shuffle(r *rand.Rand, v *jsontree.Value, key string, all bool) {
 	if all || key != "properties" {

@@ -89,6 +89,8 @@ type Field struct {
 
 	Override
 	Name string // set by package naming
+
+	words string // for a branch: those that it would choose for itself
 }
 
 // Value is a constant of an enum.

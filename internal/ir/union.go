@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/toolbind/toolbind/internal/schema"
@@ -31,15 +30,8 @@ func nameBranches(union *Type) {
 	if len(structs) > 1 {
 		markBranches(structs)
 	}
-	taken := map[string]int{}
 	for _, f := range union.Fields {
-		if f.Wire == "" {
-			f.Wire = cmp.Or(f.Type.definition, branchWords(f, union.Fields))
-		}
-		if taken[f.Wire]++; taken[f.Wire] > 1 {
-			f.Wire += " " + strconv.Itoa(taken[f.Wire])
-		}
-		f.Description = f.Type.Description
+		f.words, f.Description = cmp.Or(f.Wire, f.Type.definition, branchWords(f, union.Fields)), f.Type.Description
 	}
 }
 

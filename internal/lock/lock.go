@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolbind/toolbind/internal/diag"
+	"github.com/toolbind/toolbind/internal/ir"
 	"github.com/toolbind/toolbind/internal/source"
 )
 
@@ -27,6 +28,8 @@ type File struct {
 type Toolkit struct {
 	Package string                       `json:"package"`
 	Owners  map[string]map[string]string `json:"names"`
+	// Branches, by slug, let a union's branches be known again.
+	Branches map[string]ir.Branches `json:"branches,omitempty"`
 }
 
 // New makes an empty lock.

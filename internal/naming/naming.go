@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,12 +47,12 @@ func Assign(toolkits []*toolkit.Toolkit, old *lock.File, diags *diag.List) *lock
 	assignPackages(toolkits, old, diags)
 	next := lock.New()
 	for _, kit := range toolkits {
-		n := namer{kit: kit, diags: diags, next: map[string]map[string]string{}}
+		n := namer{kit: kit, diags: diags, next: map[string]map[string]string{}, nextBranches: map[string]ir.Branches{}}
 		if locked := old.Toolkits[kit.Name]; locked != nil {
-			n.old = locked.Owners
+			n.old, n.oldBranches = locked.Owners, locked.Branches
 		}
 		n.assign()
-		next.Toolkits[kit.Name] = &lock.Toolkit{Package: kit.Package, Owners: n.next}
+		next.Toolkits[kit.Name] = &lock.Toolkit{Package: kit.Package, Owners: n.next, Branches: n.nextBranches}
 	}
 	return next
 }
@@ -60,6 +61,9 @@ func assignPackages(toolkits []*toolkit.Toolkit, old *lock.File, diags *diag.Lis
 	var claims []*claim
 	for _, kit := range toolkits {
 		c := &claim{slug: kit.Name, wire: kit.Name, forced: kit.Package, name: &kit.Package, wish: func() string { return Package(kit.Name) }}
+		c.lost = func(to *claim) {
+			diags.Warnf(kit.Position, "name-collision", "the package for the toolkit %q is taken by %q, so it gets a suffix", kit.Name, to.wire)
+		}
 		if locked := old.Toolkits[kit.Name]; locked != nil {
 			c.locked = locked.Package
 		}
@@ -93,9 +97,10 @@ func Package(toolkit string) string {
 }
 
 type namer struct {
-	kit       *toolkit.Toolkit
-	diags     *diag.List
-	old, next map[string]map[string]string
+	kit                       *toolkit.Toolkit
+	diags                     *diag.List
+	old, next                 map[string]map[string]string
+	oldBranches, nextBranches map[string]ir.Branches
 	// The package's claims, in the order in which they are served.
 	tools, types, constants []*claim
 	roots                   []func() // name the root types, once their tools have names
@@ -164,7 +169,7 @@ func (n *namer) collision(t *toolkit.Tool, offset int32, what string, winner *cl
 	}
 	*n.diags = append(*n.diags, diag.Diagnostic{
 		Position: t.File.Position(offset), Severity: diag.Warning, Rule: "name-collision", Tool: t.Slug,
-		Message: fmt.Sprintf("the Go name for %s is taken by %s, so it gets a suffix", what, holder), Fix: "set a name in the config",
+		Message: fmt.Sprintf("the Go name for %s is taken by %s, so it gets a suffix", what, holder),
 	})
 }
 
@@ -172,6 +177,11 @@ func (n *namer) collision(t *toolkit.Tool, offset int32, what string, winner *cl
 func (n *namer) model(t *toolkit.Tool, m *ir.Model, suffix string) {
 	if m == nil {
 		return
+	}
+	m.Recall(n.oldBranches[Owner(t)])
+	if branches := m.Branches(); branches != nil {
+		maps.Copy(branches, n.nextBranches[Owner(t)]) // those of its other schema
+		n.nextBranches[Owner(t)] = branches
 	}
 	nameOf := func(typ *ir.Type) string {
 		if typ == m.Root {
@@ -198,7 +208,8 @@ func (n *namer) model(t *toolkit.Tool, m *ir.Model, suffix string) {
 		for _, v := range typ.Values {
 			constants = append(constants, &claim{
 				slug: Owner(t), key: "const " + typ.Key + " " + v.Text, wire: v.Text, name: &v.Name,
-				wish: func() string { return typ.Name + join(spelled(v.Text)) },
+				wish: func() string { return typ.Name + join(spelledValue(v.Text)) },
+				lost: func(to *claim) { n.collision(t, t.Offset, "the value "+v.String(), to) },
 			})
 		}
 		n.constants = append(n.constants, sortedByWire(constants)...)

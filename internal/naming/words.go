@@ -82,6 +82,23 @@ func spelled(text string) []string {
 	return found
 }
 
+// spelledValue is spelled for an enum's value, where a sign at either end is often the whole difference: -created, C++.
+func spelledValue(text string) []string {
+	core := strings.TrimRight(strings.TrimLeft(text, "+-!~^<>="), "+#*%")
+	if words(core) == nil {
+		return spelled(text)
+	}
+	before, after, _ := strings.Cut(text, core)
+	found := words(core)
+	if before != "" {
+		found = append(spelled(before), found...)
+	}
+	if after != "" {
+		found = append(found, spelled(after)...)
+	}
+	return found
+}
+
 // longestPart keeps a sentence that is used as a name from becoming one in Go.
 const longestPart = 100
 
