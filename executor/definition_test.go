@@ -27,7 +27,7 @@ func TestModelCannotSetBoundOrHiddenParameters(t *testing.T) {
 		}
 	}
 	_, err = ex.Dispatch(t.Context(), search, []byte(`"{\"query\":\"q\",\"shop\":\"south\"}"`))
-	failure(t, err, executor.InvalidArguments)
+	failsWith(t, err, executor.InvalidArguments)
 	_, err = ex.Dispatch(t.Context(), search, []byte(`{"query":"q","limit":51}`))
 	assert.ErrorContains(t, err, "limit: must be at most 50", "the config narrows it")
 	_, err = orders.SearchOrders(t.Context(), ex, orders.SearchOrdersInput{AdditionalProperties: map[string]any{"Shop": "south"}})
@@ -52,7 +52,7 @@ func TestNestedBinding(t *testing.T) {
 	for _, args := range []string{`{"filter":{"tenant":"t2"}}`, `{"filter":"{\"Tenant\":\"t2\"}"}`, `{"list":[{},{"tenant":"t2"}]}`, `{"Filter":{"tenant":"t2"}}`,
 		`{"fil_ter":{"tenant":"t2"}}`, `{"filter.tenant":"t2"}`} {
 		_, err := ex.Dispatch(t.Context(), tool, []byte(args))
-		failure(t, err, executor.InvalidArguments)
+		failsWith(t, err, executor.InvalidArguments)
 	}
 	_, err := ex.Dispatch(t.Context(), tool, []byte(`{"other":{"tenant":"free"},"list":[{}]}`))
 	require.NoError(t, err)

@@ -40,6 +40,12 @@ func failure(t *testing.T, err error, code executor.Code) *executor.Error {
 	return e
 }
 
+// failsWith is failure for a test that needs only the code.
+func failsWith(t *testing.T, err error, code executor.Code) {
+	t.Helper()
+	_ = failure(t, err, code)
+}
+
 func approve(context.Context, *executor.Call) error { return nil }
 
 // replacing is a before hook that swaps the arguments.

@@ -125,9 +125,9 @@ func TestHookSeesAndChangesTheCall(t *testing.T) {
 	assert.NotContains(t, fmt.Sprintf("%v %+v %#v %s", got.Auth, got, got, text), "secret")
 
 	_, err = ex.Dispatch(t.Context(), github.ListIssuesTool.Tool, []byte(original), executor.WithoutRepair())
-	failure(t, err, executor.InvalidArguments)
+	failsWith(t, err, executor.InvalidArguments)
 	_, err = ex.Execute(t.Context(), github.ListIssuesTool.Tool, []byte(original))
-	failure(t, err, executor.InvalidArguments)
+	failsWith(t, err, executor.InvalidArguments)
 }
 
 func TestHooksShareNoMemoryWithCallerOrHandler(t *testing.T) {
@@ -239,7 +239,7 @@ func TestGatesAndApprovals(t *testing.T) {
 	_, err = github.GetRepo(t.Context(), ex, site, gate(executor.AskApproval()), executor.WithApprover(approve), deny, answer)
 	assert.Equal(t, "not approved: not today", failure(t, err, executor.Denied).Message)
 	_, err = github.GetRepo(t.Context(), ex, site, executor.Gate(func(context.Context, *executor.Call) executor.Decision { panic("x") }))
-	failure(t, err, executor.HookFailed)
+	failsWith(t, err, executor.HookFailed)
 	assert.Empty(t, backend.calls)
 
 	_, err = github.GetRepo(t.Context(), ex, site, gate(executor.Proceed()), deny, executor.For(executor.Matching("tag:destructive"), executor.RequireApproval()))
@@ -349,7 +349,7 @@ func TestFailures(t *testing.T) {
 	assert.Equal(t, []executor.Code{executor.ToolFailed, executor.ToolFailed, executor.InvalidArguments}, told)
 
 	_, err = github.GetRepo(t.Context(), executor.New(local.New()), site)
-	failure(t, err, executor.Misconfigured)
+	failsWith(t, err, executor.Misconfigured)
 	_, err = github.GetRepo(t.Context(), executor.New(executor.BackendFunc(func(context.Context, *executor.Call) (*executor.Result, error) { panic("x") })), site)
 	assert.ErrorAs(t, failure(t, err, executor.ToolFailed), new(*executor.PanicError))
 }
@@ -384,7 +384,7 @@ func TestTimeouts(t *testing.T) {
 		cancel()
 		backend := answering(`{}`)
 		_, err = github.GetRepo(ctx, executor.New(backend), site)
-		failure(t, err, executor.Canceled)
+		failsWith(t, err, executor.Canceled)
 		assert.Empty(t, backend.calls)
 	})
 }

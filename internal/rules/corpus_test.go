@@ -276,9 +276,7 @@ func TestDefinitionsAreLean(t *testing.T) {
 			}
 			saved := 100 - 100*float64(after)/float64(before)
 			t.Logf("%s, compact %t: %.1f%% smaller", provider, compact, saved)
-			if provider != "openai-strict" || !compact { // it must list every key as required, and add null to its type
-				assert.GreaterOrEqual(t, saved, least, provider)
-			}
+			assert.GreaterOrEqual(t, saved, least, provider)
 		}
 	}
 }

@@ -41,6 +41,9 @@ func (t *Tool) trim(compact bool) {
 		if intro := introducesTheRequest.FindString(root.Description); t.description != "" && !statesARule.MatchString(intro) {
 			root.Description = root.Description[len(intro):]
 		}
+		for n := range root.All() {
+			n.Description = terse(n.Description)
+		}
 	}
 }
 
@@ -81,6 +84,19 @@ var (
 		` \((?:e\.g\.|[Ff]or example)[,:]? [^()]*\)|\*\*(?:Note|NOTE):?\*\*:? `)
 	boilerplateHints = []string{"Optional", "](", "Please provide", " is required.", " is optional.", "(e.g.", "or example", "**N"}
 )
+
+var ignoresCase = regexp.MustCompile(`(?:This|The|It)(?: field| name| value| parameter)? is (?:not case[- ]sensitive|case[- ]insensitive)\.`)
+
+// terse writes a parameter's description as a label: with no leading article and no closing full stop.
+func terse(text string) string {
+	if strings.Contains(text, "sensitive.") {
+		text = ignoresCase.ReplaceAllString(text, "Case-insensitive.")
+	}
+	if text = strings.TrimPrefix(text, "The "); strings.HasSuffix(text, "..") || strings.HasSuffix(text, " .") {
+		return text // these dots mean something
+	}
+	return strings.TrimSuffix(text, ".")
+}
 
 func withoutBoilerplate(text string) string {
 	if slices.ContainsFunc(boilerplateHints, func(hint string) bool { return strings.Contains(text, hint) }) { // far faster than the patterns

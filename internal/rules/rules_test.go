@@ -75,7 +75,7 @@ func TestCompactKeepsConstraints(t *testing.T) {
 		"description":"Optional. Rows  (e.g., 5) of the [list](https://example.com/list). Please provide a value of type integer."}}`,
 		`"description":"Request model for listing rows. Sizes must be odd."`)))
 	require.NoError(t, err)
-	assert.Equal(t, `{"type":"object","description":"Sizes must be odd.","properties":{"size":{"type":"integer","description":"Rows of the list.","maximum":9}}}`,
+	assert.Equal(t, `{"type":"object","description":"Sizes must be odd","properties":{"size":{"type":"integer","description":"Rows of the list","maximum":9}}}`,
 		lookup(t, "mcp").Define(rules.NewTool("list", "Lists rows.", n, true)).Schema.String())
 }
 
