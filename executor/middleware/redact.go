@@ -95,7 +95,7 @@ var errPlainText = errors.New("plain text")
 
 // parseContainer reads JSON that may have an object in it.
 func parseContainer(text string) (*jsontree.Value, error) {
-	if start := strings.TrimSpace(text); start == "" || !strings.Contains(`{["`, start[:1]) {
+	if start := strings.TrimSpace(text); start == "" || !strings.ContainsAny(start[:1], `{["`) {
 		return nil, errPlainText
 	}
 	return jsontree.Parse([]byte(text))

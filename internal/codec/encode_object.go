@@ -23,15 +23,14 @@ func (e *encoder) object(p *plan, at unsafe.Pointer) Faults {
 			continue
 		}
 		plan := f.plan
-		if plan.form == formPointer && *(*unsafe.Pointer)(value) != nil {
+		switch {
+		case plan.form == formPointer && *(*unsafe.Pointer)(value) != nil:
 			plan, value = plan.elem, *(*unsafe.Pointer)(value)
-		} else if plan.form > formBool && !f.nullable && plan.isNil(value) && (f.optional || !e.isOutput) {
+		case plan.form > formBool && !f.nullable && plan.isNil(value) && (f.optional || !e.isOutput),
+			plan.form == formUnion && !e.isOutput && plan.isUnset(value):
 			e.note(f.required)
 			continue
-		} else if plan.form == formUnion && !e.isOutput && plan.isUnset(value) {
-			e.note(f.required)
-			continue
-		} else if len(f.is) == 1 && plan.form == formString && *(*string)(value) == "" {
+		case len(f.is) == 1 && plan.form == formString && *(*string)(value) == "":
 			value, e.reshaped = unsafe.Pointer(&f.is[0]), true // the branch implies its mark
 		}
 		e.out = append(e.out, f.prefix...)

@@ -20,8 +20,10 @@ const (
 	NumberDigits = 1000
 	// CheckTime bounds backtracking patterns and rare keywords in one call.
 	CheckTime = time.Second
-	// Rereading, and RereadingPerByte for each byte of the value, bound how much is read again to try nested unions.
-	Rereading, RereadingPerByte = 128 << 20, 16
+	// Rereading bounds how many bytes are read again to try nested unions.
+	Rereading = 128 << 20
+	// RereadingPerByte is added to that for each byte of the value.
+	RereadingPerByte = 16
 	// RepairBytes bounds the arguments that are repaired. It is more than a model can write.
 	RepairBytes = 1 << 20
 	// Faults bounds the faults in one error.
