@@ -126,6 +126,15 @@ func TestSignsInEnumValues(t *testing.T) {
 	}
 }
 
+func TestLongUnionOfConstantsIsAnEnum(t *testing.T) {
+	branches := make([]string, 5000)
+	for i := range branches {
+		branches[i] = fmt.Sprintf(`{"const":"v%d"}`, i)
+	}
+	names := project{"kit.json": tools("t", `"v":{"anyOf":[`+strings.Join(branches, ",")+"]}")}.names(t)
+	assert.Equal(t, "TInputVV4999", names["t const input.v v4999"])
+}
+
 func TestLockKeepsTheNamesOfBranches(t *testing.T) {
 	branch := func(properties string) string {
 		return `{"type":"object","properties":{` + strings.ReplaceAll(properties, "S", `{"type":"string"}`) + "}}"

@@ -71,7 +71,7 @@ func decode(p *plan, data []byte, at unsafe.Pointer, s settings) error {
 	} else {
 		err = d.value(p, at)
 	}
-	if err == nil && (d.jx.Next() != jx.Invalid || d.jx.Skip() != io.EOF) { //nolint:errorlint // a wrapped EOF is a cut-off second value
+	if err == nil && d.jx.Skip() != io.EOF { //nolint:errorlint // a wrapped EOF is a cut-off second value
 		err = errSyntax
 	}
 	faults := d.faults

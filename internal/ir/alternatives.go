@@ -13,18 +13,22 @@ type alternative struct {
 	types schema.Types
 }
 
-const mostAlternatives = 1024
+// mostSteps bounds what multiplying unions may add to the branches that are written out.
+const mostSteps = 2048
 
 // alternatives multiplies out the unions of schemas that all apply. Where there
 // would be too many it ignores the unions, which only makes the type wider.
 func (l *lowerer) alternatives(nodes []*schema.Node) []alternative {
 	base, unions := extend(alternative{types: schema.AllTypes}, nil, nodes)
 	var found []alternative
-	steps := 0
+	steps, most := 0, mostSteps
+	for _, branches := range unions {
+		most += len(branches)
+	}
 	var expand func(a alternative, unions [][]*schema.Node)
 	expand = func(a alternative, unions [][]*schema.Node) {
 		switch steps++; {
-		case a.types == 0 || steps > 2*mostAlternatives:
+		case a.types == 0 || steps > most:
 		case len(unions) == 0:
 			found = append(found, a)
 		default:
@@ -34,7 +38,7 @@ func (l *lowerer) alternatives(nodes []*schema.Node) []alternative {
 		}
 	}
 	expand(base, unions)
-	if l.budget -= steps; steps > 2*mostAlternatives {
+	if l.budget -= steps; steps > most {
 		l.truncated = true
 		return []alternative{base}
 	}
