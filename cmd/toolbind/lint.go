@@ -3,12 +3,14 @@ package main
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolbind/toolbind/generator"
 	"github.com/toolbind/toolbind/generator/config"
+	"github.com/toolbind/toolbind/internal/adapter"
 	"github.com/toolbind/toolbind/internal/diag"
 	"github.com/toolbind/toolbind/internal/lint"
 	"github.com/toolbind/toolbind/internal/lock"
@@ -23,7 +25,7 @@ func lintCommand() *cobra.Command {
 	var (
 		c     checking
 		names []string
-		top   int
+		top   uint
 	)
 	cmd := &cobra.Command{
 		Use:   "lint [FILE...]",
@@ -50,7 +52,7 @@ It reads the catalogs given, or those of toolbind.yaml with its changes. An erro
 			default:
 				locked = lock.Read(generator.Disk, path.Join(cfg.Out, lock.FileName), &diags)
 			}
-			providers, err := lint.Providers(names, cfg.ProviderSettings)
+			providers, err := providersToLint(names, cfg, &diags)
 			if err != nil {
 				return usageError{err}
 			}
@@ -62,7 +64,7 @@ It reads the catalogs given, or those of toolbind.yaml with its changes. An erro
 			r := lint.Run(toolkits, diags.Sorted(), providers, cfg.ProviderSettings)
 			waiver.Apply(cfg.Waivers, r.Findings)
 			r.Summary = count(len(r.Sizes), "tool") + ": " + report.Tally(r.Findings)
-			if top >= 0 && top < len(r.Sizes) {
+			if cmd.Flags().Changed("top") && top < uint(len(r.Sizes)) {
 				r.Sizes = r.Sizes[:top]
 			}
 			return printReport(cmd, c.format, r, diag.Error, diag.Warning)
@@ -70,7 +72,25 @@ It reads the catalogs given, or those of toolbind.yaml with its changes. An erro
 	}
 	c.addFlags(cmd)
 	cmd.Flags().StringSliceVarP(&names, "provider", "p", nil, "the providers' `names`, if not the config's or else all: "+strings.Join(rules.Names(), ", "))
-	cmd.Flags().IntVar(&top, "top", -1, "list only the `N` largest definitions")
-	cmd.Flags().Lookup("top").DefValue = "0" // so that the help shows no default
+	cmd.Flags().UintVar(&top, "top", 0, "list only the `N` largest definitions")
 	return cmd
+}
+
+// providersToLint gives the rules with those names, or else those that the config's adapters follow, or else every vendor's.
+func providersToLint(names []string, cfg *config.Config, diags *diag.List) ([]*rules.Rules, error) {
+	if len(names) == 0 {
+		if _, configured := adapter.Render(cfg, generator.Disk, diags); len(configured) > 0 {
+			return configured, nil
+		}
+		names = slices.DeleteFunc(rules.Names(), func(name string) bool { return name == rules.Portable })
+	}
+	var providers []*rules.Rules
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		r, err := rules.Lookup(name)
+		if err != nil {
+			return nil, err
+		}
+		providers = append(providers, r)
+	}
+	return providers, nil
 }

@@ -12,7 +12,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/toolbind/toolbind/internal/diag"
 	"github.com/toolbind/toolbind/internal/govet"
@@ -27,9 +26,7 @@ const (
 )
 
 func main() {
-	if govet.IsCaller(os.Args[1:]) {
-		unitchecker.Main(vet.Analyzer) // it exits
-	}
+	govet.ServeIfCalled(vet.Analyzer)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))

@@ -4,6 +4,7 @@ package govet
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,16 +20,6 @@ import (
 	"github.com/toolbind/toolbind/internal/report"
 )
 
-// IsCaller reports whether a command line is one that go vet gives to its -vettool.
-func IsCaller(args []string) bool {
-	if len(args) == 0 {
-		return false
-	}
-	last := args[len(args)-1]
-	return len(args) == 1 && (last == "-V=full" || last == "-flags") ||
-		strings.HasSuffix(last, ".cfg") && (len(args) == 1 || strings.HasPrefix(args[0], "-") && strings.HasSuffix(last, "vet.cfg"))
-}
-
 // Options are the flags of a run.
 type Options struct {
 	Tags  string // build tags, separated by commas
@@ -42,8 +33,7 @@ func Run(ctx context.Context, patterns []string, opts Options, stderr io.Writer)
 	if err != nil {
 		return nil, err
 	}
-	vet := func(mode string) ([]byte, error) {
-		args := []string{"vet", "-vettool=" + self, mode, "-toolbind.tests=" + strconv.FormatBool(opts.Tests)}
+	goCommand := func(args ...string) ([]byte, error) {
 		if opts.Tags != "" {
 			args = append(args, "-tags="+opts.Tags)
 		}
@@ -57,26 +47,36 @@ func Run(ctx context.Context, patterns []string, opts Options, stderr io.Writer)
 		}
 		return out, nil
 	}
+	tool, tests := "-vettool="+self, "-toolbind.tests="+strconv.FormatBool(opts.Tests)
 	if opts.Fix {
-		if _, err := vet("-fix"); err != nil {
+		if _, err := goCommand("vet", tool, tests, "-fix"); err != nil {
 			return nil, err
 		}
 	}
-	out, err := vet("-json")
-	diags, parseErr := parse(out)
-	return diags.Sorted(), errors.Join(err, parseErr)
+	out, failure := goCommand("vet", tool, tests, "-json", "-"+importsFlag)
+	byPackage, err := parse(out)
+	if err != nil || len(byPackage) == 0 {
+		return nil, errors.Join(failure, err)
+	}
+	named, err := goCommand("list", "-e", "-find")
+	var diags diag.List
+	for pkg := range strings.FieldsSeq(string(named)) {
+		diags = append(append(diags, byPackage[pkg]...), byPackage[pkg+"_test"]...)
+	}
+	return diags.Sorted(), cmp.Or(failure, err)
 }
 
 // parse reads what go vet -json prints: for each package an object of diagnostics, or of an error, by package and analyzer.
-func parse(out []byte) (diag.List, error) {
-	var diags diag.List
+func parse(out []byte) (map[string]diag.List, error) {
+	diags := map[string]diag.List{}
 	position := regexp.MustCompile(`(?s)^(.*?):(\d+)(?::(\d+))?$`)
 	for stream := json.NewDecoder(bytes.NewReader(out)); stream.More(); {
 		var tree map[string]map[string]json.RawMessage
 		if err := stream.Decode(&tree); err != nil {
 			return diags, fmt.Errorf("cannot read the output of go vet: %w", err)
 		}
-		for pkg, byAnalyzer := range tree {
+		for id, byAnalyzer := range tree {
+			pkg, _, _ := strings.Cut(id, " ") // as in "fmt [fmt.test]"
 			for _, result := range byAnalyzer {
 				var found []struct{ Category, Posn, Message string }
 				if json.Unmarshal(result, &found) != nil {
@@ -90,7 +90,7 @@ func parse(out []byte) (diag.List, error) {
 						d.Line, _ = strconv.Atoi(m[2])
 						d.Column, _ = strconv.Atoi(m[3])
 					}
-					diags = append(diags, d)
+					diags[pkg] = append(diags[pkg], d)
 				}
 			}
 		}

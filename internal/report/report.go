@@ -97,7 +97,7 @@ func (r Report) json(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	for _, c := range strings.ReplaceAll(string(text), "##[", `##\u005b`) + "\n" {
 		if c == '\n' || !diag.IsHidden(c) {
-			out.WriteRune(c)
+			_, _ = out.WriteRune(c) // Flush gives the error
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, c) {
