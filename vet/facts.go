@@ -9,7 +9,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolbind/toolbind/internal/judge"
 	"github.com/toolbind/toolbind/internal/output"
+	"github.com/toolbind/toolbind/internal/schema"
 )
 
 // toolFact is on a tool's input type. Facts on types reach packages that import them only indirectly.
@@ -90,7 +92,8 @@ func exportTool(pass *analysis.Pass, descriptor types.Object, spec *ast.ValueSpe
 		case "Slug":
 			fact.Slug, _ = constantString(pass.TypesInfo, entry.Value)
 		case "InputSchema":
-			fact.Schema, _ = constantString(pass.TypesInfo, entry.Value)
+			text, _ := constantString(pass.TypesInfo, entry.Value)
+			fact.Schema = constraints(text)
 		case "Validator":
 			fact.Formats = strings.HasSuffix(types.ExprString(entry.Value), "WithFormats")
 		case "Hidden", "Bound":
@@ -105,6 +108,18 @@ func exportTool(pass *analysis.Pass, descriptor types.Object, spec *ast.ValueSpe
 	pass.ExportObjectFact(input.Obj(), fact)
 	exportParts(pass, input.Underlying(), &partFact{input.Obj().Name()}, map[*types.Named]bool{input: true})
 	return fact
+}
+
+// constraints drops a schema's words, which are most of its size. Every importer reads and writes the facts again.
+func constraints(text string) string {
+	root, err := schema.Parse([]byte(text))
+	if err != nil {
+		return text
+	}
+	for n := range root.All() {
+		judge.DropWords(n)
+	}
+	return string(root.JSON())
 }
 
 func exportParts(pass *analysis.Pass, t types.Type, fact *partFact, seen map[*types.Named]bool) {

@@ -236,7 +236,7 @@ func (h hookCheck) canLeave(method *types.Func) bool {
 			return offers(t.Elem())
 		}
 		found := methodNamed(t, method.Name())
-		return found != nil && (found.Origin() == method || types.IsInterface(found.Signature().Recv().Type())) || types.Identical(t.Underlying(), anyType)
+		return found != nil && (found.Origin() == method || types.IsInterface(found.Signature().Recv().Type()))
 	}
 	for _, obj := range h.info.Defs {
 		if obj != nil && obj.Exported() && (obj.Parent() == nil || obj.Parent() == h.Pkg.Scope()) && offers(obj.Type()) {
@@ -245,5 +245,3 @@ func (h hookCheck) canLeave(method *types.Func) bool {
 	}
 	return false
 }
-
-var anyType = types.NewInterfaceType(nil, nil)

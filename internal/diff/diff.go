@@ -14,6 +14,7 @@ import (
 	"github.com/toolbind/toolbind/internal/lock"
 	"github.com/toolbind/toolbind/internal/naming"
 	"github.com/toolbind/toolbind/internal/report"
+	"github.com/toolbind/toolbind/internal/source"
 	"github.com/toolbind/toolbind/internal/toolkit"
 )
 
@@ -21,7 +22,7 @@ import (
 func Catalogs(before, after []*catalog.Tool) []report.Finding {
 	old, next := group(before), group(after)
 	// What two files are called is no change, so a toolkit that has its file's name goes by the old one.
-	if a, b := namedByFile(old), namedByFile(next); a != nil && b != nil && a.Name != b.Name {
+	if a, b := unpaired(old, next), unpaired(next, old); a != nil && b != nil && (isNamedByFile(a) || isNamedByFile(b)) {
 		naming.Assign(old, lock.New(), new(diag.List))
 		b.Name = a.Name
 		for was, now := range pairs(members(a), members(b), naming.Owner) {
@@ -53,16 +54,31 @@ func group(tools []*catalog.Tool) []*toolkit.Toolkit {
 	return kits
 }
 
-// namedByFile gives the toolkit that has its file's name, if exactly one does.
-func namedByFile(kits []*toolkit.Toolkit) *toolkit.Toolkit {
-	named := slices.DeleteFunc(slices.Clone(kits), func(kit *toolkit.Toolkit) bool {
-		return kit.Name != catalog.Stem(members(kit)[0].File.Name)
-	})
-	if len(named) != 1 {
+// unpaired gives the one toolkit that others lack, if there is just one and all come from one file.
+func unpaired(kits, others []*toolkit.Toolkit) *toolkit.Toolkit {
+	var alone []*toolkit.Toolkit
+	for kit, other := range pairs(kits, others, kitName) {
+		if other == nil {
+			alone = append(alone, kit)
+		}
+	}
+	if len(alone) != 1 {
 		return nil
 	}
-	return named[0]
+	file := fileOf(alone[0])
+	for _, kit := range kits {
+		if slices.ContainsFunc(members(kit), func(t *toolkit.Tool) bool { return t.File != file }) {
+			return nil
+		}
+	}
+	return alone[0]
 }
+
+func kitName(kit *toolkit.Toolkit) string { return kit.Name }
+
+func fileOf(kit *toolkit.Toolkit) *source.File { return members(kit)[0].File }
+
+func isNamedByFile(kit *toolkit.Toolkit) bool { return kit.Name == catalog.Stem(fileOf(kit).Name) }
 
 func members(kit *toolkit.Toolkit) []*toolkit.Tool { return slices.Concat(kit.Tools, kit.Triggers) }
 
@@ -73,7 +89,7 @@ func Toolkits(before, after []*toolkit.Toolkit, locked *lock.File) []report.Find
 	oldNames := naming.Assign(before, locked, &ignored)
 	newNames := naming.Assign(after, oldNames, &ignored)
 	var changes []report.Finding
-	for old, next := range pairs(before, after, func(kit *toolkit.Toolkit) string { return kit.Name }) {
+	for old, next := range pairs(before, after, kitName) {
 		name := cmp.Or(old, next).Name
 		old, next = cmp.Or(old, &toolkit.Toolkit{}), cmp.Or(next, &toolkit.Toolkit{})
 		k := kitDiff{name: name, old: old, next: next, changes: &changes, sameNames: func(t *toolkit.Tool) bool {

@@ -105,3 +105,27 @@ func TestSharedAndRecursiveDefinitionsAreComparedOnce(t *testing.T) {
 	assert.LessOrEqual(t, len(changes), 2)
 	assert.Equal(t, "the upper bound was 10, and is now 9", changes[0].Message)
 }
+
+func TestAChangeAmongManyLinkedDefinitionsIsToldByItsShortestPath(t *testing.T) {
+	const count = 2000
+	tool := func(most int) []*catalog.Tool {
+		defs := make([]string, count)
+		for i := range defs {
+			link := func(to int) string {
+				return fmt.Sprintf(`{"anyOf": [{"$ref": "#/$defs/d%d"}, {"type": "null"}]}`, to%count)
+			}
+			extra := map[int]string{7: fmt.Sprintf(`, "n": {"type": "integer", "maximum": %d}`, most)}[i]
+			defs[i] = fmt.Sprintf(`"d%d": {"type": "object", "properties": {"a": %s, "b": %s%s}}`, i, link(i+1), link(7*i+7), extra)
+		}
+		return read(t, "t.json", `[{"name": "t", "inputSchema": {"$ref": "#/$defs/d0", "$defs": {`+strings.Join(defs, ",")+`}}}]`)
+	}
+	assert.Equal(t, "input-narrowed input.b.n", rules(diff.Catalogs(tool(10), tool(9))))
+}
+
+func TestAToolkitIsKnownByItsPackageUnlessTwoFilesAreCompared(t *testing.T) {
+	const plain, named, renamed = `tools: [{name: t}]`, `tools: [{name: t, toolkit: a}]`, `tools: [{name: t, toolkit: b}]`
+	assert.Empty(t, diff.Catalogs(read(t, "old.yaml", plain), read(t, "new.yaml", named)))
+	assert.Equal(t, "tool-removed, tool-added", rules(diff.Catalogs(read(t, "old.yaml", named), read(t, "new.yaml", renamed))))
+	folder := func(name string) []*catalog.Tool { return append(read(t, "kept.yaml", plain), read(t, name, plain)...) }
+	assert.Equal(t, "tool-removed, tool-added", rules(diff.Catalogs(folder("a.yaml"), folder("b.yaml"))))
+}

@@ -3,17 +3,18 @@ package diff
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/toolbind/toolbind/internal/schema"
 )
 
 // gap is one way in which a schema that should be the wider refuses what the narrower allows.
 type gap struct {
 	kind    gapKind
-	path    string // from the place that was compared
 	keyword string
-	// What each side states, in words. For a valueGap, narrow is the value.
-	narrow, wide     string
-	narrowAt, wideAt int32
-	origin           *result // the comparison that found it
+	// What each side states, in words. For a valueGap, narrow is the value; for a requiredGap, wide is the key.
+	narrow, wide string
+	// The schemas that were compared. narrowAt is nil where nothing was stated.
+	narrowAt, wideAt *schema.Node
 }
 
 type gapKind uint8
@@ -60,14 +61,13 @@ func (g gap) changed(was, now string) string {
 	return fmt.Sprintf("%s was %s, and is now %s", g.keyword, cmp.Or(was, "not stated"), cmp.Or(now, "not stated"))
 }
 
-// distinct keeps the first path to each gap. Without that, a definition used twice at each of n levels would have 2^n.
+// distinct drops repeats. Without that, a definition used twice at each of n levels would have its gaps 2^n times.
 func distinct(gaps []gap) []gap {
 	seen := map[gap]bool{}
 	var kept []gap
 	for _, g := range gaps {
-		key := g
-		if key.path = ""; !seen[key] && len(kept) < mostGaps {
-			seen[key], kept = true, append(kept, g)
+		if !seen[g] && len(kept) < mostGaps {
+			seen[g], kept = true, append(kept, g)
 		}
 	}
 	return kept

@@ -49,8 +49,8 @@ func (c *comparison) differs(keyword, narrow, wide string) {
 	c.found = append(c.found, gap{keyword: keyword, narrow: narrow, wide: wide})
 }
 
-func (c *comparison) inside(step string, narrow, wide []*schema.Node) {
-	c.found = append(c.found, c.under(step, narrow, wide)...)
+func (c *comparison) inside(narrow, wide []*schema.Node) {
+	c.found = append(c.found, c.gaps(narrow, wide)...)
 }
 
 // counts compares a pair of keywords such as minItems and maxItems.
@@ -174,23 +174,17 @@ func (c *comparison) array() {
 	for _, n := range slices.Concat(c.narrow.Parts, c.wide.Parts) {
 		prefix = max(prefix, len(n.PrefixItems))
 	}
-	for i := range prefix {
-		c.inside("["+strconv.Itoa(i)+"]", c.narrow.Item(i), c.wide.Item(i))
+	for i := range prefix + 1 { // the last stands for all the rest
+		c.inside(c.narrow.Item(i), c.wide.Item(i))
 	}
-	c.inside("[]", c.narrow.Item(prefix), c.wide.Item(prefix))
 }
-
-func step(key string) string { return "." + schema.Path{key}.String() }
 
 func (c *comparison) object() {
 	c.counts("Properties", func(n *schema.Node) (*int, *int) { return n.MinProperties, n.MaxProperties })
 	promised := c.narrow.Required()
 	for _, key := range c.wide.Required() {
 		if _, ok := slices.BinarySearch(promised, key); !ok {
-			c.found = append(c.found, gap{
-				kind: requiredGap, path: step(key), keyword: "required", wide: key,
-				narrowAt: offsetOf(c.narrow.Property(key)), wideAt: offsetOf(c.wide.Property(key)),
-			})
+			c.found = append(c.found, gap{kind: requiredGap, keyword: "required", wide: key})
 		}
 	}
 	var keys []string
@@ -203,7 +197,7 @@ func (c *comparison) object() {
 	}
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		c.inside(step(key), c.narrow.Property(key), c.wide.Property(key))
+		c.inside(c.narrow.Property(key), c.wide.Property(key))
 	}
 	for _, n := range c.wide.Parts {
 		c.undeclared(n)
@@ -224,7 +218,7 @@ func (c *comparison) undeclared(wide *schema.Node) {
 				}
 			}
 		}
-		c.inside("{}", promised, []*schema.Node{demanded.Schema})
+		c.inside(promised, []*schema.Node{demanded.Schema})
 	}
 	rest := wide.AdditionalProperties
 	if rest == nil || rest.Never && c.lenient {
@@ -236,7 +230,7 @@ func (c *comparison) undeclared(wide *schema.Node) {
 			promised = append(promised, n.AdditionalProperties)
 		}
 	}
-	if gaps := c.under("{}", promised, []*schema.Node{rest}); gaps != nil && rest.Never {
+	if gaps := c.gaps(promised, []*schema.Node{rest}); gaps != nil && rest.Never {
 		c.differs("additionalProperties", "allowed", "false")
 	} else {
 		c.found = append(c.found, gaps...)

@@ -23,6 +23,7 @@ type prover struct {
 	shapes  map[string][]judge.Shape // nil where there are too many
 	results map[string]*result
 	proved  []string // the keys of results without gaps, in order
+	trials  int      // the open comparisons whose gaps are dropped if another succeeds
 	depth   int
 	budget  int
 }
@@ -56,28 +57,20 @@ func (p *prover) gaps(narrow, wide []*schema.Node) []gap {
 	found := p.compare(narrow, wide)
 	p.depth--
 	for i, g := range found {
-		found[i].origin = cmp.Or(g.origin, r)
-		found[i].narrowAt, found[i].wideAt = cmp.Or(g.narrowAt, offsetOf(narrow)), cmp.Or(g.wideAt, offsetOf(wide))
+		if g.wideAt == nil {
+			found[i].narrowAt, found[i].wideAt = cmp.Or(narrow...), wide[0]
+		}
 	}
 	switch r.gaps, r.open = distinct(found), false; {
 	case r.gaps == nil:
 		p.proved = append(p.proved, key)
-	case r.assumed: // what was proved on that assumption no longer stands
+	case r.assumed && p.trials > 0: // what was proved on that assumption no longer stands, and this gap may never be told
 		for _, key := range p.proved[start:] {
 			delete(p.results, key)
 		}
 		p.proved = p.proved[:start]
 	}
 	return r.gaps
-}
-
-// under is gaps for what lies one step inside the value.
-func (p *prover) under(step string, narrow, wide []*schema.Node) []gap {
-	gaps := slices.Clone(p.gaps(narrow, wide))
-	for i := range gaps {
-		gaps[i].path = step + gaps[i].path
-	}
-	return gaps
 }
 
 func (p *prover) shapesOf(nodes ...*schema.Node) ([]judge.Shape, bool) {
@@ -92,6 +85,9 @@ func (p *prover) shapesOf(nodes ...*schema.Node) ([]judge.Shape, bool) {
 	return shapes, shapes != nil
 }
 
+// deepest bounds the stack. Definitions that refer to each other make chains much longer than their nesting.
+const deepest = 20_000
+
 // The types with too many values to try each.
 var endlessTypes = []schema.Types{schema.String, schema.Integer, schema.Fraction, schema.Array, schema.Object}
 
@@ -99,8 +95,8 @@ func (p *prover) compare(narrow, wide []*schema.Node) []gap {
 	from, fromOK := p.shapesOf(narrow...)
 	to, toOK := p.shapesOf(wide...)
 	narrowAll, wideAll := &schema.Node{AllOf: narrow}, &schema.Node{AllOf: wide}
-	if p.budget -= 1 + len(from)*len(to)/16; !fromOK || !toOK || p.budget < 0 || p.depth > limits.CatalogDepth {
-		if p.budget -= 1000; p.budget > -10*limits.Expansion && p.fingerprint(narrowAll) == p.fingerprint(wideAll) {
+	if p.budget -= 1 + len(from)*len(to)/16; !fromOK || !toOK || p.budget < 0 || p.depth > deepest {
+		if p.budget > 0 && p.fingerprint(narrowAll) == p.fingerprint(wideAll) {
 			return nil
 		}
 		return []gap{{kind: unprovenGap, keyword: "a schema too large to compare"}}
@@ -128,6 +124,7 @@ func (p *prover) compare(narrow, wide []*schema.Node) []gap {
 			}
 		}
 	}
+	values = slices.DeleteFunc(values, func(v *jsontree.Value) bool { return plainlyAllows(to, v) })
 	for _, v := range p.refused(values, narrowAll, wideAll) {
 		if schema.TypeOf(v)&wideTypes == 0 {
 			gaps = append(gaps, typeGap)
@@ -150,9 +147,17 @@ func typeWords(t schema.Types) string {
 	return t.String()
 }
 
+// plainlyAllows settles the commonest values without compiling a schema and all that it refers to.
+func plainlyAllows(shapes []judge.Shape, v *jsontree.Value) bool {
+	mayRefuse := func(n *schema.Node) bool { return n.Enum != nil || n.OneOf != nil || n.Rare != nil }
+	return v.Kind <= jsontree.Bool && slices.ContainsFunc(shapes, func(s judge.Shape) bool {
+		return s.Types&schema.TypeOf(v) != 0 && !slices.ContainsFunc(s.Parts, mayRefuse)
+	})
+}
+
 // refused gives the values that narrow allows and wide does not.
 func (p *prover) refused(values []*jsontree.Value, narrow, wide *schema.Node) []*jsontree.Value {
-	if values == nil {
+	if len(values) == 0 {
 		return nil
 	}
 	if values = slices.DeleteFunc(values, judge.New(wide, p.formats).Allows); len(values) == 0 {
@@ -167,11 +172,14 @@ func (p *prover) nearest(s judge.Shape, candidates []judge.Shape, isBranch bool)
 	if p.apart(s, s, markDepth) { // no value has this shape
 		return nil
 	}
+	if isBranch || len(candidates) > 1 {
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(c judge.Shape) bool { return p.apart(s, c, markDepth) })
+	}
+	if len(candidates) > 1 {
+		defer p.try()()
+	}
 	var best []gap
 	for _, c := range candidates {
-		if c.Types&s.Types == 0 || (isBranch || len(candidates) > 1) && p.apart(s, c, markDepth) {
-			continue
-		}
 		gaps := p.keywords(s, c)
 		if gaps == nil {
 			return nil
@@ -184,6 +192,12 @@ func (p *prover) nearest(s judge.Shape, candidates []judge.Shape, isBranch bool)
 		return []gap{{kind: branchGap, keyword: "union", narrow: p.marks(s)}}
 	}
 	return best
+}
+
+// try opens a trial, and gives the function that ends it.
+func (p *prover) try() func() {
+	p.trials++
+	return func() { p.trials-- }
 }
 
 // marks words what tells a branch from the others.

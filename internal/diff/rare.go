@@ -29,6 +29,7 @@ func excluded(s judge.Shape) func(yield func(string, *schema.Node) bool) {
 
 // exclusions checks oneOf and not, under which a schema that allows more makes the whole allow less.
 func (c *comparison) exclusions() {
+	defer c.try()()
 	for keyword, n := range excluded(c.wide) {
 		avoided := c.outside(c.narrow, markDepth, n)
 		for _, known := range excluded(c.narrow) {
@@ -54,7 +55,7 @@ func (c *comparison) rareKeywords() {
 	}
 	for _, n := range c.wide.Parts {
 		for _, r := range rareRules(n) {
-			if !promised[c.fingerprint(r.Schema)] {
+			if c.budget < 0 || !promised[c.fingerprint(r.Schema)] {
 				c.found = append(c.found, gap{kind: unprovenGap, keyword: r.Name})
 			}
 		}
@@ -92,8 +93,7 @@ func (p *prover) fingerprint(root *schema.Node) string {
 	copies := map[*schema.Node]*schema.Node{}
 	for n := range root.All() {
 		c := n.Copy()
-		c.Name, c.Title, c.Description, c.Default, c.Examples, c.Annotations, c.Deprecated = "", "", "", nil, nil, nil, false
-		if !p.formats {
+		if judge.DropWords(c); !p.formats {
 			c.Format = ""
 		}
 		c.Properties = slices.DeleteFunc(c.Properties, func(property schema.Property) bool { return p.oneSided[property.Schema] })
@@ -106,6 +106,7 @@ func (p *prover) fingerprint(root *schema.Node) string {
 		slices.SortFunc(c.Enum, func(a, b *jsontree.Value) int { return cmp.Compare(a.Canonical(), b.Canonical()) })
 		copies[n] = c
 	}
+	p.budget -= len(copies)
 	for _, c := range copies {
 		for slot := range c.Slots() {
 			*slot = copies[*slot]

@@ -80,8 +80,7 @@ func (d toolDiff) schemas(dir direction, old, next *schema.Node) bool {
 		return false
 	}
 	formats := dir == inputs && d.next.Formats
-	w := newWalk(d, dir)
-	w.place([]*schema.Node{old}, []*schema.Node{next}, dir.root)
+	w := d.walk(dir, old, next)
 	p := newProver(w.oneSided, formats, dir == outputs)
 	lost, gained := p.gaps([]*schema.Node{old}, []*schema.Node{next}), p.gaps([]*schema.Node{next}, []*schema.Node{old})
 
@@ -89,7 +88,8 @@ func (d toolDiff) schemas(dir direction, old, next *schema.Node) bool {
 	harms := map[[2]string]bool{}
 	tell := func(gaps []gap, narrowed, harmful bool) {
 		for _, g := range gaps {
-			path, key := dir.root+g.path, [2]string{g.path, g.keyword}
+			path, offset := w.locate(g, narrowed)
+			key := [2]string{path, g.keyword}
 			_, added := w.added[path]
 			if harmful {
 				harms[key] = g.kind != valueGap
@@ -97,10 +97,10 @@ func (d toolDiff) schemas(dir direction, old, next *schema.Node) bool {
 			switch {
 			case !harmful && (harms[key] || added), w.removed[path]:
 			case narrowed:
-				d.add(dir.narrowing(g), g.wideAt, path, "%s", g.narrowing())
+				d.add(dir.narrowing(g), offset, path, "%s", g.narrowing())
 				delete(w.added, path) // "is now required" says it
 			default:
-				d.add(dir.widened, g.narrowAt, path, "%s", g.widening())
+				d.add(dir.widened, offset, path, "%s", g.widening())
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"slices"
@@ -35,6 +36,9 @@ type walk struct {
 	dir  direction
 	ids  ids
 	seen map[string]bool
+	// queue has the places yet to visit. Taken in order, they give each schema its shortest path.
+	queue []visit
+	paths map[*schema.Node]string
 
 	added   map[string]int32 // offsets by path
 	removed map[string]bool
@@ -42,11 +46,48 @@ type walk struct {
 	oneSided map[*schema.Node]bool
 }
 
-func newWalk(d toolDiff, dir direction) *walk {
-	return &walk{
-		toolDiff: d, dir: dir, ids: ids{}, seen: map[string]bool{},
+type visit struct {
+	old, next []*schema.Node
+	path      string
+}
+
+func (d toolDiff) walk(dir direction, old, next *schema.Node) *walk {
+	w := &walk{
+		toolDiff: d, dir: dir, ids: ids{}, seen: map[string]bool{}, paths: map[*schema.Node]string{},
 		added: map[string]int32{}, removed: map[string]bool{}, oneSided: map[*schema.Node]bool{},
 	}
+	for w.queue = []visit{{[]*schema.Node{old}, []*schema.Node{next}, dir.root}}; len(w.queue) > 0; w.queue = w.queue[1:] {
+		if len(w.seen) > limits.Expansion {
+			w.add(inputMaybeNarrowed, 0, dir.root, "the schemas pass the expansion limit of %d, so part of them is not compared", limits.Expansion)
+			break
+		}
+		w.visit(w.queue[0])
+	}
+	return w
+}
+
+func step(key string) string { return "." + schema.Path{key}.String() }
+
+// locate gives the path of a gap, and its offset in the new schema, which is the wide one if the gap is a narrowing.
+func (w *walk) locate(g gap, narrowed bool) (path string, offset int32) {
+	path = cmp.Or(w.paths[g.wideAt], w.dir.root)
+	if declared := w.paths[g.narrowAt]; declared != "" && strings.HasSuffix(path, "{}") {
+		path = declared
+	}
+	at := g.narrowAt
+	if narrowed {
+		at = g.wideAt
+	}
+	if g.kind == requiredGap {
+		path += step(g.wide)
+	}
+	if at == nil {
+		return path, 0
+	}
+	if declared := at.At(schema.Path{g.wide}); g.kind == requiredGap && declared != nil {
+		at = declared[0]
+	}
+	return path, at.Offset
 }
 
 // place is every schema that speaks of one value, and of what lies in it.
@@ -87,15 +128,15 @@ func newPlace(nodes []*schema.Node) place {
 	return p
 }
 
-func (w *walk) place(before, after []*schema.Node, path string) {
-	old, next := newPlace(before), newPlace(after)
+func (w *walk) visit(v visit) {
+	old, next, path := newPlace(v.old), newPlace(v.next), v.path
 	key := w.ids.key(old.nodes, next.nodes)
-	if w.seen[key] || len(w.seen) > limits.Expansion || old.nodes == nil && next.nodes == nil {
+	if w.seen[key] {
 		return
 	}
-	if w.seen[key] = true; len(w.seen) > limits.Expansion {
-		w.add(inputMaybeNarrowed, 0, w.dir.root, "the schemas pass the expansion limit of %d, so part of them is not compared", limits.Expansion)
-		return
+	w.seen[key] = true
+	for _, n := range slices.Concat(old.nodes, next.nodes) {
+		w.paths[n] = cmp.Or(w.paths[n], path)
 	}
 	w.words(old.nodes, next.nodes, path)
 	names := slices.AppendSeq(slices.Collect(maps.Keys(old.properties)), maps.Keys(next.properties))
@@ -107,18 +148,17 @@ func (w *walk) place(before, after []*schema.Node, path string) {
 			alone, met := w.oneSided[n]
 			w.oneSided[n] = inOld != inNext && (alone || !met)
 		}
-		switch inner := path + "." + (schema.Path{name}).String(); {
+		switch inner := path + step(name); {
 		case !inOld:
 			w.added[inner] = offsetOf(now)
 		case !inNext:
 			w.removed[inner] = true
 			w.add(w.dir.removed, offsetOf(next.nodes), inner, "the property is gone")
 		default:
-			w.place(was, now, inner)
+			w.queue = append(w.queue, visit{was, now, inner})
 		}
 	}
-	w.place(old.items, next.items, path+"[]")
-	w.place(old.others, next.others, path+"{}")
+	w.queue = append(w.queue, visit{old.items, next.items, path + "[]"}, visit{old.others, next.others, path + "{}"})
 }
 
 func (w *walk) tellAdded() {

@@ -41,3 +41,8 @@ func New(n *schema.Node, formats bool) Judge {
 
 // Allows reports whether the value has no fault.
 func (j Judge) Allows(v *jsontree.Value) bool { return len(j(v)) == 0 }
+
+// DropWords removes from one schema all that no verdict depends on.
+func DropWords(n *schema.Node) {
+	n.Name, n.Title, n.Description, n.Default, n.Examples, n.Annotations, n.Deprecated = "", "", "", nil, nil, nil, false
+}
