@@ -42,14 +42,14 @@ func text(w io.Writer, findings []Finding, coloured bool) error {
 			continue
 		}
 		if f.File != "" {
-			fmt.Fprint(out, Inert(f.Position.String()) + ": ")
+			fmt.Fprint(out, Inert(f.Position.String())+": ")
 		}
-		fmt.Fprint(out, paint(colours[f.Severity], f.label()) + ": " + Inert(f.body()+" ["+f.Rule+"]") + "\n")
+		fmt.Fprint(out, paint(colours[f.Severity], f.label())+": "+Inert(f.body()+" ["+f.Rule+"]")+"\n")
 		if before, after := f.excerpts(); f.Old != f.New {
-			fmt.Fprint(out, "    " + paint(red, "- "+Inert(before)) + "\n    " + paint(green, "+ "+Inert(after)) + "\n")
+			fmt.Fprint(out, "    "+paint(red, "- "+Inert(before))+"\n    "+paint(green, "+ "+Inert(after))+"\n")
 		}
 		for _, use := range f.Uses {
-			fmt.Fprint(out, "    " + Inert(use.Position.String()+": "+use.What) + "\n")
+			fmt.Fprint(out, "    "+Inert(use.Position.String()+": "+use.What)+"\n")
 		}
 	}
 	return out.Flush()
