@@ -49,7 +49,7 @@ func text(w io.Writer, findings []Finding, coloured bool) error {
 			fmt.Fprint(out, "    "+paint(red, "- "+Inert(before))+"\n    "+paint(green, "+ "+Inert(after))+"\n")
 		}
 		for _, use := range f.Uses {
-			fmt.Fprint(out, "    "+Inert(use.Position.String()+": "+use.What)+"\n")
+			fmt.Fprint(out, "    "+Inert(use.String()+": "+use.What)+"\n")
 		}
 	}
 	return out.Flush()
