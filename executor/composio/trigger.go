@@ -15,7 +15,7 @@ type Owner struct{ User, Account string }
 
 // EnableTrigger checks config against its schema, and creates or updates the trigger
 // at the version that it was generated from. It gives the trigger's id.
-func EnableTrigger[Config, Payload any](ctx context.Context, c *Client, t trigger.Type[Config, Payload], owner Owner, config Config) (string, error) {
+func EnableTrigger[Config, Payload any](ctx context.Context, c *Client, t trigger.Typed[Config, Payload], owner Owner, config Config) (string, error) {
 	settings, err := t.Descriptor.Encode(&config)
 	if err != nil {
 		return "", err

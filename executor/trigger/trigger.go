@@ -4,9 +4,9 @@ package trigger
 
 import "github.com/toolbind/toolbind/executor"
 
-// Type is a kind of event, with the types of its settings and of what it carries.
+// Typed is a kind of event, with the types of its settings and of what it carries.
 // Generated toolkits hold theirs as static values.
-type Type[Config, Payload any] struct {
+type Typed[Config, Payload any] struct {
 	// Descriptor has the slug and the version. Its input is the config, and its output the payload.
 	Descriptor *executor.Tool
 }

@@ -39,7 +39,7 @@ func trigger(f *jen.File, t *toolkit.Tool) {
 		f.Type().Id(payload).Op("=").Add(executor("Result"))
 	}
 	f.Line().Add(comment(name+" is the trigger "+t.Slug+".", t.Description))
-	f.Var().Id(name).Op("=").Qual(triggerPath, "Type").Types(jen.Id(config), jen.Id(payload)).Values(
+	f.Var().Id(name).Op("=").Qual(triggerPath, "Typed").Types(jen.Id(config), jen.Id(payload)).Values(
 		jen.Id("Descriptor").Op(":").Op("&").Add(executor("Tool")).Values(
 			jen.Id("Spec").Op(":").Add(executor("Spec")).CustomFunc(onePerLine, func(g *jen.Group) { triggerSpec(g, t) }),
 		),

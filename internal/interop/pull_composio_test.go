@@ -184,7 +184,7 @@ func TestEveryTriggerOfTheCorpusIsPulledAndCompiles(t *testing.T) {
 	sh.run("generate", "--out", "tools", "schemas")
 	sh.run("check", "--out", "tools", "schemas")
 	m.Go("vet", "./tools/...")
-	assert.Equal(t, 94, strings.Count(m.Go("doc", "-all", "./tools/events"), "Trigger = trigger.Type["))
+	assert.Equal(t, 94, strings.Count(m.Go("doc", "-all", "./tools/events"), "Trigger = trigger.Typed["))
 	assert.NotContains(t, m.Go("list", "-deps", "./tools/..."), "net/http")
 }
 

@@ -39,7 +39,7 @@ type Handler struct {
 
 // On pairs a trigger with its function. A payload is read as leniently as a tool's result.
 // After an error the delivery is answered with status 500, which invites another.
-func On[Config, Payload any](t trigger.Type[Config, Payload], handle func(context.Context, *Event, *Payload) error) Handler {
+func On[Config, Payload any](t trigger.Typed[Config, Payload], handle func(context.Context, *Event, *Payload) error) Handler {
 	return Handler{strings.ToUpper(t.Descriptor.Slug()), func(ctx context.Context, e *Event) error {
 		payload := new(Payload)
 		if err := executor.NewResult(e.Payload).Decode(payload); err != nil {

@@ -48,7 +48,7 @@ func (v *NewMessagePayload) UnmarshalJSON(data []byte) error {
 // NewMessageTrigger is the trigger MAIL_NEW_MESSAGE_TRIGGER.
 //
 // Fires for each message that arrives.
-var NewMessageTrigger = trigger.Type[NewMessageConfig, NewMessagePayload]{Descriptor: &executor.Tool{Spec: executor.Spec{
+var NewMessageTrigger = trigger.Typed[NewMessageConfig, NewMessagePayload]{Descriptor: &executor.Tool{Spec: executor.Spec{
 	Slug:    "MAIL_NEW_MESSAGE_TRIGGER",
 	Toolkit: "mail",
 	Version: "20260101_00",
