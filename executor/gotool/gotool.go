@@ -55,7 +55,7 @@ func describe(spec Spec, in, out any) (*executor.Tool, error) {
 		return nil, errors.New("the slug is empty")
 	}
 	inType := reflect.TypeOf(in).Elem()
-	input, err := reflectSchema(inType)
+	input, err := reflectSchema(inType, ownDecoding)
 	if err != nil {
 		return nil, fmt.Errorf("the input %v: %w", inType, err)
 	}
@@ -72,7 +72,7 @@ func describe(spec Spec, in, out any) (*executor.Tool, error) {
 	}
 	if _, isResult := out.(*executor.Result); !isResult {
 		outType := reflect.TypeOf(out).Elem()
-		output, err := reflectSchema(outType)
+		output, err := reflectSchema(outType, ownEncoding)
 		if err != nil {
 			return nil, fmt.Errorf("the output %v: %w", outType, err)
 		}

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/netip"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -127,6 +129,53 @@ func TestTheSchemaAgreesWithEncodingJSON(t *testing.T) {
 	roundTrips(t, twoBoxes{A: box[int]{1}, B: box[string]{"b"}})
 }
 
+func TestEmbeddedFieldsFollowEncodingJSON(t *testing.T) {
+	type Base struct {
+		ID   string `json:"id"`
+		Note string
+	}
+	type Other struct{ Note int }
+	type optional struct{ *Base }
+	roundTrips(t, optional{}, optional{&Base{ID: "a"}})
+
+	type shadowed struct {
+		Number int `json:"id"`
+		Base
+	}
+	roundTrips(t, shadowed{Number: 1})
+	refuses[shadowed](t, map[string]string{`{"id":"a","Note":""}`: "id: must be an integer"})
+
+	type tied struct {
+		Base
+		Other
+	}
+	roundTrips(t, tied{})
+	refuses[tied](t, map[string]string{`{"id":"a","Note":1}`: "Note: is not a known key"})
+}
+
+type word struct{ text string }
+
+func (w *word) UnmarshalText(text []byte) error {
+	w.text = string(text)
+	return nil
+}
+
+func TestKeysAndValuesWithTheirOwnSpelling(t *testing.T) {
+	type spelt struct {
+		Offsets map[int]*Paging
+		Levels  map[slog.Level]int
+		Quoted  *int `json:",string"`
+	}
+	roundTrips(t, spelt{}, spelt{map[int]*Paging{-1: nil, 2: {3}}, map[slog.Level]int{slog.LevelWarn: 1}, new(4)})
+
+	tool := gotool.Must(gotool.Spec{Slug: "say"}, func(_ context.Context, _ *executor.Call, in *box[word]) (*executor.Result, error) {
+		return executor.TextResult(in.Item.text), nil
+	})
+	result, err := executor.New(local.New(tool.Handler)).Dispatch(t.Context(), tool.Tool, []byte(`{"Item":"hello"}`))
+	require.NoError(t, err)
+	assert.Equal(t, "hello", result.Text())
+}
+
 func TestArgumentsAreHeldToTheTypes(t *testing.T) {
 	refuses[Paging](t, map[string]string{`{"page":-1}`: "page: must be", `{"page":256}`: "255", `{"PAGE":1}`: "PAGE"})
 	refuses[tree](t, map[string]string{`{"Name":"a","Kids":[{"Kids":[]}]}`: "Kids[0].Name: is required"})
@@ -157,6 +206,12 @@ func TestWhatCannotBeATool(t *testing.T) {
 	assert.ErrorContains(t, newError[string]("a"), "must be a struct")
 	assert.ErrorContains(t, newError[time.Time]("a"), "must be a struct")
 	assert.ErrorContains(t, newError[box[chan int]]("a"), "unsupported type chan int")
+	assert.ErrorContains(t, newError[box[*url.URL]]("a"), "use a string")
+	type Loop struct{ *Loop }
+	assert.ErrorContains(t, newError[Loop]("a"), "embeds itself")
+	assert.ErrorContains(t, newError[struct {
+		Paging Paging `json:",inline"`
+	}]("a"), "field Paging is not supported")
 	assert.ErrorContains(t, newError[struct {
 		A string `jsonschema:"pattern=("`
 	}]("a"), "pattern")

@@ -1,11 +1,11 @@
 package gotool
 
 import (
-	"cmp"
 	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"reflect"
 	"regexp"
 	"slices"
@@ -21,14 +21,16 @@ import (
 	"github.com/toolbind/toolbind/internal/schema"
 )
 
-// reflectSchema gives the schema of what encoding/json makes of t.
-func reflectSchema(t reflect.Type) (n *schema.Node, err error) {
+// reflectSchema gives the schema of what encoding/json makes of t. mapper is ownEncoding or ownDecoding.
+func reflectSchema(t reflect.Type, mapper func(reflect.Type) *jsonschema.Schema) (n *schema.Node, err error) {
 	defer func() {
-		if v := recover(); v != nil { // how the library refuses a channel or a function
+		if v := recover(); v != nil { // how the library refuses a channel or a function, and how its callbacks refuse
 			n, err = nil, fmt.Errorf("%v", v)
 		}
 	}()
-	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: !isRecursive(t, nil), Namer: uniqueNames(), Mapper: ownEncoding}
+	reflector := jsonschema.Reflector{
+		Anonymous: true, DoNotReference: !isRecursive(t, nil), Namer: uniqueNames(), Mapper: mapper, AdditionalFields: shadowing,
+	}
 	text, err := json.Marshal(reflector.ReflectFromType(t))
 	if err != nil {
 		return nil, err
@@ -92,15 +94,38 @@ func ownEncoding(t reflect.Type) *jsonschema.Schema {
 		return &jsonschema.Schema{}
 	case encoding.TextMarshaler:
 		return &jsonschema.Schema{Type: "string"}
+	case *url.URL:
+		panic("encoding/json does not write url.URL as a string; use a string")
+	default:
+		if t.Kind() == reflect.Struct {
+			checkFields(t)
+		}
 	}
 	return nil
 }
 
+// ownDecoding is ownEncoding for an input, where a type that only reads text is a string too.
+func ownDecoding(t reflect.Type) *jsonschema.Schema {
+	switch reflect.New(t).Interface().(type) {
+	case json.Unmarshaler, interface{ JSONSchema() *jsonschema.Schema }:
+	case encoding.TextUnmarshaler:
+		return &jsonschema.Schema{Type: "string"}
+	}
+	return ownEncoding(t)
+}
+
+// checkFields refuses the tags that the library and encoding/json read differently.
+func checkFields(t reflect.Type) {
+	for _, f := range fields(t) {
+		if f.key == "-" || slices.Contains(f.options, "inline") {
+			panic(fmt.Sprintf("the tag json:%q of field %s is not supported", f.Tag.Get("json"), f.Name))
+		}
+	}
+}
+
 // conform adds what the library leaves out and encoding/json does: omitzero, null for nil, and an integer's range.
 func conform(n *schema.Node, t reflect.Type, seen map[*schema.Node]bool) {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
+	t = pointee(t)
 	for _, part := range n.Variants() {
 		if seen[part] {
 			continue
@@ -111,6 +136,12 @@ func conform(n *schema.Node, t reflect.Type, seen map[*schema.Node]bool) {
 			conformFields(part, t, seen)
 		case (kind == reflect.Slice || kind == reflect.Array) && part.Items != nil:
 			conformValue(&part.Items, t.Elem(), seen)
+		case kind == reflect.Map && len(part.PatternProperties) == 1 && part.PatternProperties[0].Name == "^[0-9]+$": // integer keys
+			part.PatternProperties[0].Name = "^-?[0-9]+$"
+			if t.Key().Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+				part.PatternProperties[0].Name = "^"
+			}
+			conformValue(&part.PatternProperties[0].Schema, t.Elem(), seen)
 		case kind == reflect.Map && part.AdditionalProperties != nil && !part.AdditionalProperties.Never:
 			conformValue(&part.AdditionalProperties, t.Elem(), seen)
 		case part.Types&^schema.Null == schema.Integer:
@@ -120,38 +151,31 @@ func conform(n *schema.Node, t reflect.Type, seen map[*schema.Node]bool) {
 }
 
 func conformFields(n *schema.Node, t reflect.Type, seen map[*schema.Node]bool) {
-	for _, f := range reflect.VisibleFields(t) {
-		tags := strings.Split(f.Tag.Get("json"), ",")
-		name := cmp.Or(tags[0], f.Name)
-		i := slices.IndexFunc(n.Properties, func(p schema.Property) bool { return p.Name == name })
-		if i < 0 || !f.IsExported() || inNamedField(t, f) {
-			continue
+	all := fields(t)
+	for i := len(n.Properties) - 1; i >= 0; i-- {
+		rivals := claims(all, n.Properties[i].Name)
+		if len(rivals) == 0 {
+			continue // the type's own schema adds it
 		}
-		property := &n.Properties[i].Schema
-		omitted := slices.Contains(tags[1:], "omitzero") || slices.Contains(tags[1:], "omitempty")
+		f, property := rivals[0], &n.Properties[i].Schema
+		tied := len(rivals) > 1 && rivals[1].rank == f.rank // encoding/json then takes neither
+		omitted := slices.Contains(f.options, "omitzero") || slices.Contains(f.options, "omitempty")
 		required := slices.Contains(strings.Split(f.Tag.Get("jsonschema"), ","), "required")
-		if !required && (omitted || f.Type.Kind() == reflect.Pointer) {
-			n.Required = slices.DeleteFunc(n.Required, func(key string) bool { return key == name })
+		if tied || !required && (omitted || f.mayVanish || f.Type.Kind() == reflect.Pointer) {
+			n.Required = slices.DeleteFunc(n.Required, func(key string) bool { return key == f.key })
+		}
+		if slices.Contains(f.options, "string") && (*property).Types&(schema.Integer|schema.Number|schema.Boolean) != 0 {
+			*property = &schema.Node{Types: schema.String, Description: (*property).Description}
 		}
 		switch {
-		case slices.Contains(tags[1:], "string") && (*property).Types&(schema.Integer|schema.Number|schema.Boolean) != 0:
-			*property = &schema.Node{Types: schema.String, Description: (*property).Description}
+		case tied:
+			n.Properties = slices.Delete(n.Properties, i, i+1)
 		case omitted || required:
 			conform(*property, f.Type, seen)
 		default:
 			conformValue(property, f.Type, seen)
 		}
 	}
-}
-
-// inNamedField reports whether f is promoted in Go, but not in JSON, where a tag makes the embedded struct a member.
-func inNamedField(t reflect.Type, f reflect.StructField) bool {
-	for depth := 1; depth < len(f.Index); depth++ {
-		if name, _, _ := strings.Cut(t.FieldByIndex(f.Index[:depth]).Tag.Get("json"), ","); name != "" {
-			return true
-		}
-	}
-	return false
 }
 
 // conformValue is conform for a value that is written even when it is nil.
