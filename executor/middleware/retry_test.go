@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/toolbind/toolbind/executor"
 	"github.com/toolbind/toolbind/executor/middleware"
@@ -41,4 +42,20 @@ func TestRetryRepeatsOnlyWhatIsOptedInAndMayPass(t *testing.T) {
 			assert.Equal(t, executions == 3, time.Since(begin) > time.Second)
 		})
 	}
+}
+
+func TestRetryDoesNotForgetThatAnAttemptMayHaveRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		codes := []executor.Code{executor.OutcomeUnknown, executor.Unavailable, executor.RateLimited}
+		ex := executor.New(executor.BackendFunc(func(context.Context, *executor.Call) (*executor.Result, error) {
+			code := codes[0]
+			codes = codes[1:]
+			return nil, executor.Errorf(code, "%s", code)
+		}), middleware.Retry(executor.Matching("*"), middleware.RetryOptions{}))
+		_, err := ex.Execute(t.Context(), &executor.Tool{Spec: executor.Spec{Slug: "set"}}, []byte(`{}`))
+		var failure *executor.Error
+		require.ErrorAs(t, err, &failure)
+		assert.Equal(t, executor.OutcomeUnknown, failure.Code)
+		assert.Equal(t, "outcome_unknown; a later attempt failed too: rate_limited", failure.Message)
+	})
 }
