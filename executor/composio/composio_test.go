@@ -265,6 +265,20 @@ func TestRateLimitsAreHonoured(t *testing.T) {
 	})
 }
 
+func TestALongRateLimitHoldsWithoutBlocking(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, asked := scripted(t, http.Header{"Retry-After": {"86400"}})
+		for range 2 {
+			_, err := send(t.Context(), client)
+			_ = failure(t, err, executor.RateLimited)
+		}
+		time.Sleep(10 * time.Minute)
+		_, err := send(t.Context(), client)
+		require.NoError(t, err)
+		assert.Equal(t, []time.Duration{0, 10 * time.Minute}, *asked)
+	})
+}
+
 func TestAnUnseenTransportProvesNothing(t *testing.T) {
 	count := 0
 	client, err := composio.New(composio.Config{APIKey: composiotest.Key, BaseURL: "http://127.0.0.1", HTTPClient: &http.Client{

@@ -20,6 +20,7 @@ import (
 const (
 	retries     = 2
 	longestWait = time.Minute
+	longestHold = 10 * time.Minute // the longest window of the service's budget
 )
 
 // Path is the segments of a path. Each stays one segment, whatever it holds.
@@ -77,8 +78,8 @@ func (c *Client) send(ctx context.Context, r request) error {
 	if err != nil {
 		return err
 	}
-	if hold := time.Until(time.Unix(0, c.heldUntil.Load())); hold > 0 && !backoff.Wait(ctx, hold) && ctx.Err() == nil {
-		return executor.Errorf(executor.RateLimited, "Composio's rate limit holds for another %v, which is past the deadline", hold.Round(time.Second))
+	if hold := time.Until(time.Unix(0, c.heldUntil.Load())); hold > 0 && (hold > longestWait || !backoff.Wait(ctx, hold)) && ctx.Err() == nil {
+		return executor.Errorf(executor.RateLimited, "Composio's rate limit holds for another %v, which is too long to wait", hold.Round(time.Second))
 	}
 	for waits := 0; ; waits++ {
 		failure, again, wait := c.attempt(ctx, target, &r)
@@ -166,8 +167,8 @@ func (c *Client) refused(r *request, resp *response) (_ *executor.Error, again b
 			failure.Message += fmt.Sprintf("; try again in %v", wait.Round(time.Millisecond))
 		}
 		// The budget is the organization's, so every request waits; a managed app's limit is only that app's.
-		if wait > 0 && wait <= longestWait && resp.header.Get("X-RateLimit-Scope") == "" {
-			c.heldUntil.Store(time.Now().Add(wait).UnixNano())
+		if wait > 0 && resp.header.Get("X-RateLimit-Scope") == "" {
+			c.heldUntil.Store(time.Now().Add(min(wait, longestHold)).UnixNano())
 		}
 	} else if !r.hasEffect() {
 		again = resp.status >= 500 || resp.status == http.StatusRequestTimeout || resp.status == http.StatusConflict
