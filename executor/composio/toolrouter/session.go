@@ -48,7 +48,6 @@ type Session struct {
 	api      *composioapi.Client
 	id, user string
 	policy   Policy
-	toolkits map[string]bool // those of the policy's tools
 
 	mu    sync.Mutex
 	tools map[string]*executor.Tool // by upper-case slug: the policy's, and those fetched since
@@ -105,9 +104,9 @@ func Resume(ctx context.Context, client *composio.Client, user, id string, polic
 }
 
 func newSession(client *composio.Client, id, user string, policy Policy) *Session {
-	s := &Session{api: (*composioapi.Client)(client), id: id, user: user, policy: policy, toolkits: map[string]bool{}, tools: map[string]*executor.Tool{}}
+	s := &Session{api: (*composioapi.Client)(client), id: id, user: user, policy: policy, tools: map[string]*executor.Tool{}}
 	for _, t := range policy.Tools {
-		s.tools[strings.ToUpper(t.Slug())], s.toolkits[strings.ToLower(t.Toolkit())] = t, true
+		s.tools[strings.ToUpper(t.Slug())] = t
 	}
 	return s
 }

@@ -158,6 +158,17 @@ func TestOnlyThePolicysToolsRun(t *testing.T) {
 	assert.Equal(t, []string{`{"tool_slug":"MAIL_SEND","arguments":{"to":"ops"},"account":"own"}`}, sent)
 }
 
+func TestDiscoveryKnowsAToolkitThatTheConfigRenamed(t *testing.T) {
+	f := start(t, toolrouter.Policy{Discover: true, Tools: []*executor.Tool{
+		{Spec: executor.Spec{Slug: "GITHUB_GET_REPO", Toolkit: "gh"}},
+		{Spec: executor.Spec{Slug: "MAIL_MERGE_RUN", Toolkit: "mail_merge"}},
+	}})
+	failures, sent := f.multi(f.Executor(), strings.Replace(getRepo, "GET_REPO", "DELETE_A_REPOSITORY", 1), sendMail)
+	assert.Contains(t, failures[0], "not among those")
+	assert.Empty(t, failures[1])
+	assert.Len(t, sent, 1)
+}
+
 func TestTheWorkbenchIsOffUnlessAskedFor(t *testing.T) {
 	assert.Len(t, start(t, toolrouter.Policy{}).meta, 3)
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/toolbind/toolbind/executor"
@@ -48,12 +49,22 @@ func (s *Session) adopt(definition []byte) (*executor.Tool, error) {
 	case s.forbids(key):
 		return nil, nil
 	case s.tools[key] != nil:
-	case s.toolkits[strings.ToLower(tool.Toolkit())]: // the program has chosen among that toolkit's tools
+	case s.policy.choosesAmong(tool.Toolkit()):
 		return nil, nil
 	default:
 		s.tools[key] = tool
 	}
 	return s.tools[key], nil
+}
+
+// choosesAmong reports whether the policy lists tools of one of Composio's toolkits. The config may have
+// renamed it, so a slug's prefix counts too, unless the tool's own toolkit is a longer one, as zoho_books is beside zoho.
+func (p Policy) choosesAmong(toolkit string) bool {
+	return slices.ContainsFunc(p.Tools, func(t *executor.Tool) bool {
+		startsWith := func(name string) bool { return strings.HasPrefix(strings.ToUpper(t.Slug()), strings.ToUpper(name)+"_") }
+		ofLonger := len(t.Toolkit()) > len(toolkit) && startsWith(t.Toolkit())
+		return strings.EqualFold(t.Toolkit(), toolkit) || startsWith(toolkit) && !ofLonger
+	})
 }
 
 // find gives the tool that an inner call names.
