@@ -32,17 +32,17 @@ func signature(secret, id, seconds string, body []byte) string {
 	return "v1," + base64.StdEncoding.EncodeToString(mac.Sum(nil))
 }
 
-// verify gives the time at which a genuine delivery was signed.
-func verify(secret string, h http.Header, body []byte) (time.Time, error) {
+// verify gives a genuine delivery's signature, and the time at which it was signed.
+func verify(secret string, h http.Header, body []byte) (string, time.Time, error) {
 	seconds, err := strconv.ParseInt(h.Get(timeHeader), 10, 64)
 	if err != nil || h.Get(idHeader) == "" {
-		return time.Time{}, errors.New("the webhook-id or webhook-timestamp header is missing or malformed")
+		return "", time.Time{}, errors.New("the webhook-id or webhook-timestamp header is missing or malformed")
 	}
 	want := []byte(signature(secret, h.Get(idHeader), h.Get(timeHeader), body))
 	for given := range strings.FieldsSeq(h.Get(signatureHeader)) { // several while a secret is rotated
 		if hmac.Equal([]byte(given), want) {
-			return time.Unix(seconds, 0), nil
+			return given, time.Unix(seconds, 0), nil
 		}
 	}
-	return time.Time{}, errors.New("the signature does not match")
+	return "", time.Time{}, errors.New("the signature does not match")
 }

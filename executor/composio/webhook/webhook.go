@@ -1,5 +1,5 @@
 // Package webhook receives Composio's trigger events: it checks that each is
-// genuine and fresh, and hands it to a typed handler.
+// genuine, fresh and no copy, and hands it to a typed handler.
 package webhook
 
 import (
@@ -55,7 +55,7 @@ func New(cfg Config, handlers ...Handler) (http.Handler, error) {
 		return nil, errors.New("webhook: there is no secret, so anyone could sign an event")
 	}
 	cfg.MaxAge, cfg.MaxBytes, cfg.Logger = cmp.Or(cfg.MaxAge, 5*time.Minute), cmp.Or(cfg.MaxBytes, 4<<20), cmp.Or(cfg.Logger, slog.Default())
-	e := &endpoint{cfg, map[string]func(context.Context, *Event) error{}}
+	e := &endpoint{cfg, map[string]func(context.Context, *Event) error{}, ledger{entries: map[string]entry{}}}
 	for _, h := range handlers {
 		if e.handlers[h.slug] != nil {
 			return nil, fmt.Errorf("webhook: %s has two handlers", h.slug)
@@ -68,6 +68,7 @@ func New(cfg Config, handlers ...Handler) (http.Handler, error) {
 type endpoint struct {
 	Config
 	handlers map[string]func(context.Context, *Event) error
+	seen     ledger
 }
 
 func (e *endpoint) serve(w http.ResponseWriter, r *http.Request) {
@@ -88,7 +89,7 @@ func (e *endpoint) receive(w http.ResponseWriter, r *http.Request) (status int, 
 	} else if err != nil {
 		return http.StatusBadRequest, err
 	}
-	sent, err := verify(e.Secret, r.Header, body)
+	signature, sent, err := verify(e.Secret, r.Header, body)
 	if err != nil {
 		return http.StatusUnauthorized, err
 	}
@@ -100,6 +101,12 @@ func (e *endpoint) receive(w http.ResponseWriter, r *http.Request) (status int, 
 		return http.StatusBadRequest, err
 	}
 	event.ID, event.Time = r.Header.Get(idHeader), sent
+	if isNew, handled := e.seen.claim(signature, sent.Add(e.MaxAge)); handled {
+		return http.StatusOK, nil
+	} else if !isNew {
+		return http.StatusConflict, errors.New("a copy of it is being handled")
+	}
+	defer func() { e.seen.settle(signature, status == http.StatusOK) }() // also after a panic
 	handle := e.handlers[event.Slug]
 	if handle == nil {
 		handle = e.Other

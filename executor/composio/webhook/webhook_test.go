@@ -150,6 +150,29 @@ func TestOtherEventsAndFailures(t *testing.T) {
 	assert.Contains(t, r.log.String(), "database", "a payload that breaks its schema still reaches the handler")
 }
 
+func TestACopyOfADeliveryIsHandledOnlyAfterAFailure(t *testing.T) {
+	r, header := newReceiver(t), signed(event)
+	r.failure = errors.New("the database is down")
+	assert.Equal(t, http.StatusInternalServerError, deliver(r, header, event).Code)
+	r.failure = nil
+	assert.Equal(t, http.StatusOK, deliver(r, header, event).Code)
+	assert.Equal(t, http.StatusOK, deliver(r, webhook.Sign(secret, "msg_2", time.Now(), []byte(event)), event).Code)
+	header.Set("webhook-signature", "v1,b2xk "+header.Get("webhook-signature"))
+	assert.Equal(t, http.StatusOK, deliver(r, header, event).Code)
+	assert.Len(t, r.events, 3)
+}
+
+func TestACopyOfADeliveryThatIsUnderWayIsRefused(t *testing.T) {
+	var h http.Handler
+	header := signed(event)
+	h, err := webhook.New(webhook.Config{Secret: secret, Logger: slog.New(slog.DiscardHandler), Other: func(context.Context, *webhook.Event) error {
+		assert.Equal(t, http.StatusConflict, deliver(h, header, event).Code)
+		return nil
+	}})
+	require.NoError(t, err)
+	assert.Equal(t, http.StatusOK, deliver(h, header, event).Code)
+}
+
 func TestNewRefusesWhatWouldFailSilently(t *testing.T) {
 	_, err := webhook.New(webhook.Config{})
 	require.ErrorContains(t, err, "no secret")
