@@ -97,6 +97,12 @@ func (c *Client) useURL() (err error) {
 			all = append(all, segment)
 		}
 	}
+	given := fmt.Sprint(c.server.URL, c.server.Header)
+	for _, value := range (secret.Set{}).With(secret.InSettings(os.Environ())...).Distinct() {
+		if strings.Contains(given, value) { // a credential under another name, or in the path
+			all, named = append(all, value), append(named, value)
+		}
+	}
 	c.credentials = secret.Set{}.With(named...)
 	c.peer = remote.Peer{Name: "the MCP server at " + c.url.Host, Secrets: secret.Set{}.With(all...)}
 	c.http = remote.Client(c.server.HTTPClient)

@@ -55,7 +55,11 @@ func (s Set) Distinct() Set {
 
 // Named reports whether a header, variable or flag is named as credentials are.
 func Named(name string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) }) {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(words) > 0 && slices.Contains(settingEndings, words[len(words)-1]) {
+		return false
+	}
+	for _, word := range words {
 		if word == "pat" || slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) }) {
 			return true
 		}
@@ -64,6 +68,9 @@ func Named(name string) bool {
 }
 
 var endings = []string{"key", "token", "secret", "password", "passwd", "credential", "credentials", "auth", "authorization", "cookie"}
+
+// settingEndings name a setting about a credential, as in AUTH_TYPE, whose value a catalog may well hold.
+var settingEndings = []string{"type", "mode", "method", "scheme", "provider", "name", "prefix", "enabled"}
 
 var urlPassword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/:@\s]*:([^/@\s]+)@`) })
 

@@ -14,7 +14,7 @@ func TestHideKnowsEachSpelling(t *testing.T) {
 func TestInSettings(t *testing.T) {
 	assert.Equal(t, []string{"1", "2", "3", "4", "Bearer 5", "6"}, InSettings([]string{
 		"GITHUB_PAT=1", "PATH=/bin", "GIT_AUTHOR_NAME=x", "--apiKey=2", "--token", "3", "--port", "80",
-		"DB=postgres://app:4@db/main", "Authorization: Bearer 5", "AWS_SECRET_ACCESS_KEY=6", "--password",
+		"DB=postgres://app:4@db/main", "Authorization: Bearer 5", "AWS_SECRET_ACCESS_KEY=6", "AUTH_TYPE=client_credentials", "--password",
 	}))
 }
 
