@@ -104,6 +104,40 @@ func TestALostSessionIsReplaced(t *testing.T) {
 	assert.Len(t, sessions, 2)
 }
 
+// Many servers on the Python and TypeScript SDKs answer so after a restart.
+func TestASessionThatIsLostWithA400IsReplaced(t *testing.T) {
+	var (
+		lost  atomic.Value
+		calls int
+	)
+	server := httpServer(nil, func(_ context.Context, req *sdk.CallToolRequest) {
+		calls++
+		lost.CompareAndSwap(nil, req.Session.ID())
+	})
+	backend := open(t, mcp.Server{URL: listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && lost.Load() == r.Header.Get("Mcp-Session-Id") {
+			http.Error(w, "Bad Request: No valid session ID provided", http.StatusBadRequest)
+			return
+		}
+		server.ServeHTTP(w, r)
+	}))})
+	echo(t, backend)
+	echo(t, backend)
+	assert.Equal(t, 2, calls)
+}
+
+func TestACredentialIsKnownByItsValueToo(t *testing.T) {
+	t.Setenv("DEMO_TOKEN", token)
+	server := sdk.NewServer(&sdk.Implementation{Name: "demo"}, nil)
+	server.AddTool(&sdk.Tool{Name: "search", Description: "for " + token, InputSchema: map[string]any{"type": "object"}}, nil)
+	url := listen(t, sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, nil))
+	for _, given := range []mcp.Server{{URL: url + "/" + token}, {URL: url + "?code=" + token}, {URL: url, Header: http.Header{"X-Client": {token}}}} {
+		catalog, err := open(t, given).Catalog(t.Context())
+		require.NoError(t, err)
+		assert.Contains(t, string(catalog), "for [secret]")
+	}
+}
+
 func TestACancelReachesTheServer(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var told sync.WaitGroup

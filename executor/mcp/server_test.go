@@ -66,13 +66,17 @@ func serve(manner, logFile string) {
 			Method string
 			Params struct {
 				Name, RequestState string
-				Arguments          json.RawMessage
+				Arguments, Cursor  json.RawMessage
 			}
 		}
 		_ = json.Unmarshal(lines.Bytes(), &req)
 		event := strings.TrimSpace(req.Method + " " + req.Params.Name)
 		fmt.Fprintln(log, event)
 		reply := func(member, value string) {
+			if manner == "noisy" {
+				fmt.Printf(`{"level":"debug","got":%s}`+"\n", lines.Bytes())
+				fmt.Print(`{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"?"}}`, "\n\ufeff")
+			}
 			fmt.Printf(`{"jsonrpc":"2.0","id":%s,%q:%s}`+"\n", req.ID, member, strings.ReplaceAll(value, "\n", ""))
 		}
 		switch {
@@ -81,6 +85,8 @@ func serve(manner, logFile string) {
 			reply("result", `{"protocolVersion":"2024-11-05","capabilities":{"tools":{}},"serverInfo":{"name":"demo","version":"1.2"}}`)
 		case event == "server/discover" && manner == "modern":
 			reply("result", `{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`)
+		case event == "tools/list" && manner == "noisy" && string(req.Params.Cursor) != "7":
+			reply("result", `{"tools":[],"nextCursor":7}`)
 		case event == "tools/list":
 			reply("result", tools)
 		case event == "tools/call echo":

@@ -78,7 +78,7 @@ func (c *child) stall(ctx context.Context, interrupt func()) error {
 }
 
 func TestAChildIsStartedOnceAndEndedCleanly(t *testing.T) {
-	for _, manner := range []string{"plain", "modern"} {
+	for _, manner := range []string{"plain", "modern", "noisy"} {
 		c := spawn(t, manner, 0)
 		var calls sync.WaitGroup
 		for range 50 {

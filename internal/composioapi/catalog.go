@@ -142,13 +142,13 @@ func (c *Client) List(ctx context.Context, path Path, query url.Values, key stri
 			n, _ := strconv.Atoi(cmp.Or(total, jsontree.NewNull()).Text) // zero where it is not given
 			progress(len(listing.Entries()), n)
 		}
-		cursor := page.Get("next_cursor").Str()
-		if cursor == "" {
+		cursor := page.Get("next_cursor")
+		if !remote.IsCursor(cursor) || cursor.Text == "" {
 			return listing.Entries(), nil
 		}
-		if err := listing.Follow(cursor); err != nil {
+		if err := listing.Follow(cursor.Text); err != nil {
 			return nil, err
 		}
-		query.Set("cursor", cursor)
+		query.Set("cursor", cursor.Text)
 	}
 }

@@ -92,14 +92,13 @@ func (c *child) read() error {
 	lines.Buffer(make([]byte, 64<<10), limits.ResponseBytes)
 	lines.Split(newLineSplitter())
 	for lines.Scan() {
-		line := bytes.TrimSpace(lines.Bytes())
-		if !bytes.HasPrefix(line, []byte("{")) || !bytes.Contains(line, []byte(`"jsonrpc"`)) {
-			_, _ = fmt.Fprintf(&c.stderr, "%s\n", line) // many servers log to the wrong stream
-			continue
-		}
-		msg, err := decodeMessage(line)
+		msg, err := decodeLine(lines.Bytes())
 		if err != nil {
-			return errors.New("it wrote a line that is not a JSON-RPC message")
+			return err
+		}
+		if msg == nil {
+			_, _ = fmt.Fprintf(&c.stderr, "%s\n", lines.Bytes()) // many servers log to the wrong stream
+			continue
 		}
 		select {
 		case c.incoming <- msg:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -33,7 +34,13 @@ func (s *session) explain(ctx context.Context, x *exchange, err error, hasEffect
 			err = ended
 		}
 	}
-	return s.peer.NoAnswer(ctx, err, hasEffect && seen.mayHaveLeft)
+	e := s.peer.NoAnswer(ctx, err, hasEffect && seen.mayHaveLeft)
+	if s.child != nil && x.handshake && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		if words := s.child.stderr.last(s.peer.Secrets); words != "" { // it may be waiting for a sign-in
+			e.Message += "; it wrote: " + words
+		}
+	}
+	return e
 }
 
 func (s *session) refused(seen facts, hasEffect bool) *executor.Error {
@@ -45,8 +52,9 @@ func (s *session) refused(seen facts, hasEffect bool) *executor.Error {
 	if seen.status != http.StatusTooManyRequests && seen.status < 500 {
 		s.retire() // servers answer 400 as well as 404 for a session that they have lost
 	}
-	if seen.status == http.StatusNotFound && seen.inSession {
-		e.Err = errSessionLost
+	namesSession := seen.status == http.StatusBadRequest && strings.Contains(strings.ToLower(detail), "session id")
+	if seen.inSession && (seen.status == http.StatusNotFound || namesSession) {
+		e.Code, e.Err = executor.Unavailable, errSessionLost
 	}
 	return e
 }

@@ -2,6 +2,7 @@ package mcpclient
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,7 +55,7 @@ func (s *session) list(ctx context.Context, progress remote.Progress) ([]*jsontr
 		if progress != nil {
 			progress("tools", len(listing.Entries()), 0)
 		}
-		if cursor = page.Get("nextCursor"); !cursor.Is(jsontree.String) || doubtful && !grew {
+		if cursor = page.Get("nextCursor"); !remote.IsCursor(cursor) || doubtful && !grew {
 			break
 		}
 		if err := listing.Follow(cursor.Text); err != nil {
@@ -67,11 +68,11 @@ func (s *session) list(ctx context.Context, progress remote.Progress) ([]*jsontr
 
 func (s *session) page(ctx context.Context, cursor *jsontree.Value) (_ *jsontree.Value, size int, _ error) {
 	x := &exchange{reduce: toolsWithHeaders}
-	if cursor != nil && cursor.Text == "" {
-		x.rewrite = withEmptyCursor
+	if cursor != nil {
+		x.rewrite = func(params []byte) []byte { return withCursor(params, cursor) }
 	}
 	result, err := s.request(ctx, x, false, func(ctx context.Context) error {
-		_, err := s.sdk.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor.Str()})
+		_, err := s.sdk.ListTools(ctx, &mcp.ListToolsParams{Cursor: cmp.Or(cursor, jsontree.NewString("")).Text}) // it keeps each page by its cursor
 		return err
 	})
 	if err != nil {
@@ -81,13 +82,13 @@ func (s *session) page(ctx context.Context, cursor *jsontree.Value) (_ *jsontree
 	return page, len(result), err
 }
 
-// withEmptyCursor adds what the SDK leaves out.
-func withEmptyCursor(params []byte) []byte {
+// withCursor hands a cursor back as it came. The SDK would leave out an empty one, and cannot send a number.
+func withCursor(params []byte, cursor *jsontree.Value) []byte {
 	tree, err := jsontree.Parse(params)
 	if err != nil {
 		tree = jsontree.NewObject()
 	}
-	return tree.Set("cursor", jsontree.NewString("")).JSON()
+	return tree.Set("cursor", cursor).JSON()
 }
 
 // toolsWithHeaders leaves the SDK only the tools for which it must set headers, and no reason to cache the page.

@@ -1,7 +1,9 @@
 package mcpclient
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"io"
 	"strings"
 	"sync"
@@ -10,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolbind/toolbind/internal/jsontree"
 	"github.com/toolbind/toolbind/internal/remote"
 	"github.com/toolbind/toolbind/internal/secret"
 )
@@ -67,6 +70,23 @@ func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
 	case <-s.closed.Done():
 	}
 	return io.ErrClosedPipe
+}
+
+// decodeLine gives nil for a line of log. It fails for what may be a broken answer, whose call would otherwise wait in vain.
+func decodeLine(line []byte) (jsonrpc.Message, error) {
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	if !bytes.HasPrefix(line, []byte("{")) || !bytes.Contains(line, []byte(`"jsonrpc"`)) {
+		return nil, nil
+	}
+	msg, err := decodeMessage(line)
+	if err == nil {
+		return msg, nil
+	}
+	tree, err := remote.Tree(line)
+	if id := tree.Get("id"); err == nil && (tree.Get("jsonrpc") == nil || id == nil || id.Is(jsontree.Null)) {
+		return nil, nil // a log entry that quotes a message, or a complaint about no request
+	}
+	return nil, errors.New("it wrote a line that is not a JSON-RPC message")
 }
 
 // decodeMessage reads a plain result in one pass, and leaves all else to the SDK.

@@ -57,6 +57,10 @@ func (l *Listing) Add(entries *jsontree.Value, size int) (grew bool, err error) 
 
 var errCatalogTooLarge = fmt.Errorf("the list is larger than the catalog size limit of %d MiB", limits.CatalogBytes>>20)
 
+// IsCursor reports whether v may lead to another page. The protocols ask for a string,
+// but to take a number for the end would lose entries unnoticed.
+func IsCursor(v *jsontree.Value) bool { return v.Is(jsontree.String) || v.Is(jsontree.Number) }
+
 // Follow fails where going on to the page at cursor would lead nowhere.
 func (l *Listing) Follow(cursor string) error {
 	switch {
