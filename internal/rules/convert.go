@@ -19,6 +19,7 @@ const (
 // converter builds the graph that a provider gets. It leaves the tool's own as it is.
 type converter struct {
 	*Rules
+	recursion
 	root     *schema.Node
 	rootText string // what moves into the tool's description
 	notes    []Note
@@ -36,7 +37,9 @@ type converter struct {
 func convert(r *Rules, input *schema.Node, inline bool) *converter {
 	c := &converter{
 		Rules: r, inline: inline, restorer: newRestorer(),
-		uses: map[*schema.Node]int{}, definitions: map[*schema.Node]*schema.Node{}, active: map[*schema.Node]int{},
+		// A strict mode has no use for a schema that is cut.
+		recursion: recursion{possible: !r.strict() && hasCycle(input, subschemas), cyclic: map[*schema.Node]bool{}, written: map[string]place{}},
+		uses:      map[*schema.Node]int{}, definitions: map[*schema.Node]*schema.Node{}, active: map[*schema.Node]int{},
 	}
 	for n := range input.All() {
 		if c.work--; n.Ref != nil { // the budget is for what is added
@@ -80,6 +83,11 @@ func (c *converter) convertRoot(input *schema.Node) {
 	parts := input.Parts()
 	defer c.enter(parts)()
 	n := merge(parts)
+	if form := c.form(parts); form != "" {
+		c.record(form, n)
+		c.inside = c.inline
+		defer func() { c.inside = false }()
+	}
 	own := n.Description
 	n.Never, n.Types, n.Description = false, schema.Object, ""
 	n.Title, n.Format, n.Default, n.Deprecated = "", "", nil, false
@@ -116,11 +124,23 @@ func (c *converter) node(source *schema.Node) *schema.Node {
 			(exhausted || c.active[target] > 0 || c.uses[target] > 1 && worthSharing(target)) {
 			return c.reference(parts, target)
 		}
+		if form := c.form(parts); form != "" && !exhausted && source.PossibleTypes() != 0 {
+			return c.recursive(source, form)
+		}
 		repeats := !slices.ContainsFunc(parts, func(p *schema.Node) bool { return constrains(p) && c.active[p] == 0 })
-		if slices.ContainsFunc(parts, constrains) && (repeats || exhausted) {
-			return c.cut(source, repeats)
+		if slices.ContainsFunc(parts, holdsSchemas) && (repeats || exhausted) {
+			return c.cut(source)
 		}
 	}
+	return c.writeOut(parts)
+}
+
+// holdsSchemas reports whether writing out a part may lead further.
+func holdsSchemas(n *schema.Node) bool {
+	return n.HasObjectRules() || n.HasArrayRules() || n.AnyOf != nil || n.OneOf != nil || n.Rare != nil
+}
+
+func (c *converter) writeOut(parts []*schema.Node) *schema.Node {
 	defer c.enter(parts)()
 	n := merge(parts)
 	if !n.Never && n.OwnTypes() == 0 && len(n.Enum) > 0 { // the catalog's slip, which hiding the parameter would only obscure
@@ -174,17 +194,18 @@ func (c *converter) reference(parts []*schema.Node, target *schema.Node) *schema
 }
 
 // cut stands in for a schema that cannot be written out.
-func (c *converter) cut(source *schema.Node, repeats bool) *schema.Node {
+func (c *converter) cut(source *schema.Node) *schema.Node {
+	c.note(Demoted, source, "the schema is too large to write out, so only its type is sent")
+	c.notStrict(source, "the schema cannot be written out in full")
+	return c.outline(source)
+}
+
+// outline gives a schema's type and description alone.
+func (c *converter) outline(source *schema.Node) *schema.Node {
 	n := &schema.Node{Offset: source.Offset, Description: source.Description}
 	if types := source.PossibleTypes(); types != schema.AllTypes && types&schema.Number != schema.Fraction {
 		n.Types = types
 	}
-	if repeats {
-		c.tell(n, "$ref", "Nests: it has the same form as the enclosing value of its kind")
-	} else {
-		c.note(Demoted, n, "the schema is too large to write out, so only its type is sent")
-	}
-	c.notStrict(n, "the schema cannot be written out in full")
 	c.fitArray(n)
 	return n
 }

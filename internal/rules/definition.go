@@ -60,7 +60,7 @@ func (r *Rules) Define(t *Tool) *Definition {
 	if r.references == optionalCycles && hasCycle(c.root, requiredParts) {
 		c = convert(r, t.input, true)
 	}
-	d := &Definition{Schema: rootTree(c.root), Strict: r.strict(), Notes: c.notes, rules: r, restorer: c.restorer}
+	d := &Definition{Schema: rootTree(c.withoutRepeats()), Strict: r.strict(), Notes: c.notes, rules: r, restorer: c.restorer}
 	if d.Strict {
 		d.Cost = c.checkStrict()
 		if i := slices.IndexFunc(c.notes, func(n Note) bool { return n.Kind == NotStrict }); i >= 0 {

@@ -117,19 +117,22 @@ func (c *converter) demoteSubschemas(n *schema.Node) {
 
 // anyOf gives the union of the distinct schemas that some value fits.
 func anyOf(branches []*schema.Node) *schema.Node {
-	seen := map[string]bool{"false": true}
-	branches = slices.DeleteFunc(branches, func(b *schema.Node) bool {
-		text := string(b.JSON())
-		defer func() { seen[text] = true }()
-		return seen[text]
-	})
-	switch {
+	switch branches = distinct(branches); {
 	case slices.ContainsFunc(branches, (*schema.Node).AllowsAll):
 		return new(schema.Node)
 	case len(branches) == 1:
 		return branches[0]
 	}
 	return &schema.Node{AnyOf: branches, Never: len(branches) == 0}
+}
+
+func distinct(branches []*schema.Node) []*schema.Node {
+	seen := map[string]bool{"false": true}
+	return slices.DeleteFunc(branches, func(b *schema.Node) bool {
+		text := string(b.JSON())
+		defer func() { seen[text] = true }()
+		return seen[text]
+	})
 }
 
 func (c *converter) demotePatternProperties(n *schema.Node) {

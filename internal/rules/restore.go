@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"sync"
 
@@ -18,6 +19,7 @@ const wrapperKey = "value"
 type restorer struct {
 	root             *schema.Node
 	objects          map[*schema.Node]*changes
+	standsFor        map[*schema.Node]*schema.Node // where recursion was cut, what the model was told to repeat
 	aliased, wrapped bool
 	branches         sync.Map // *schema.Node → *codec.Codec
 }
@@ -27,7 +29,9 @@ type changes struct {
 	unsetByNull map[string]bool
 }
 
-func newRestorer() *restorer { return &restorer{objects: map[*schema.Node]*changes{}} }
+func newRestorer() *restorer {
+	return &restorer{objects: map[*schema.Node]*changes{}, standsFor: map[*schema.Node]*schema.Node{}}
+}
 
 func (r *restorer) object(n *schema.Node) *changes {
 	if r.objects[n] == nil {
@@ -72,7 +76,7 @@ func (r *restorer) restore(args []byte) []byte {
 
 // value changes v in place, and reports whether it did.
 func (r *restorer) value(n *schema.Node, v *jsontree.Value, depth int) (changed bool) {
-	if n == nil || depth > limits.ArgumentDepth {
+	if n = cmp.Or(r.standsFor[n], n); n == nil || depth > limits.ArgumentDepth {
 		return false
 	}
 	if v.Kind == jsontree.String && n.PossibleTypes()&schema.String == 0 { // JSON in a string, whose keys repair would not know
@@ -133,6 +137,7 @@ func (r *restorer) branch(branches []*schema.Node, v *jsontree.Value) *schema.No
 	var best *schema.Node
 	text, highest := v.JSON(), -1
 	for _, b := range candidates {
+		b = cmp.Or(r.standsFor[b], b)
 		score, declared := 0, b.Keys(nil)
 		if r.codec(b).Check(text, codec.Exact) == nil {
 			score = len(text)

@@ -201,6 +201,43 @@ func TestReferences(t *testing.T) {
 	}
 }
 
+// kinds gives a schema with so many kinds of expression, each of which holds any of them.
+func kinds(count int, union, kind string) string {
+	union = fmt.Sprintf(union, repeated(count, `{"$ref":"#/$defs/e%d"}`))
+	return withProperties(`{"where":`+union+`,"order":{"$ref":"#/$defs/order"}}`, `"$defs":{"order":{"enum":["asc","desc"]},`+
+		repeated(count, `"e%[1]d":`+fmt.Sprintf(kind, withProperties(`{"$op%[1]d":{"type":"string"},"left":`+union+`,"right":`+union+`}`, `"required":["$op%[1]d","left"]`)))+`}`)
+}
+
+func TestMutualRecursionIsWrittenOnce(t *testing.T) {
+	for _, text := range []string{
+		kinds(8, `{"anyOf":[%s]}`, `%s`),
+		kinds(8, `{"type":"object","oneOf":[%s]}`, `%s`),
+		kinds(8, `{"oneOf":[%s]}`, `{"allOf":[{"properties":{"id":{"type":"string"}}},%s]}`),
+	} {
+		for _, provider := range rules.Names() {
+			d := define(t, provider, text)
+			assert.Less(t, len(d.JSON()), 3*len(text), provider)
+			assert.Contains(t, d.Schema.Get("properties").Get("order").String(), `"asc","desc"`, provider)
+
+			args := `{"where":{"$op1":"","left":{"$op7":"","left":{"$op7":"","left":{"$op0":""}}}}}`
+			sent := args
+			for _, key := range []string{"$op0", "$op1", "$op7"} {
+				sent = strings.ReplaceAll(sent, key, keysOf(define(t, provider, withProperties(`{"`+key+`":{}}`)))[0])
+			}
+			assert.Equal(t, args, string(restore(d, []byte(sent))), provider)
+		}
+	}
+}
+
+func TestEachRecursiveSchemaIsWrittenSomewhere(t *testing.T) {
+	d := define(t, "bedrock", withProperties(`{"post":{"$ref":"#/$defs/post"}}`, `"$defs":{"post":`+withProperties(`{"@by":{"$ref":"#/$defs/user"},"to":{"$ref":"#/$defs/user"}}`)+
+		`,"user":`+withProperties(`{"last":{"$ref":"#/$defs/post"}}`)+`}`))
+	post := d.Schema.Get("properties").Get("post").Get("properties")
+	assert.Equal(t, `{"type":"object","description":"Stands for \"@by\".","properties":{"last":{"type":"object","description":"Nests: it has the same form as in \"post\"."}}}`,
+		post.Members[0].Value.String())
+	assert.Equal(t, `Nests: it has the same form as in "post.@by".`, post.Get("to").Get("description").Text)
+}
+
 func TestToolNames(t *testing.T) {
 	id := func(toolkit, slug string) rules.Identity { return rules.Identity{Toolkit: toolkit, Slug: slug} }
 	long := strings.Repeat("a", 64)

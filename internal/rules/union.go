@@ -147,10 +147,10 @@ func summarise(branch *schema.Node, hoisted map[string]*schema.Node) *jsontree.V
 }
 
 func (c *converter) fitUnions(n *schema.Node) {
-	before, exclusive := len(c.notes), n.OneOf
+	before, exclusive := len(c.notes)+c.waiting, n.OneOf
 	n.AnyOf, n.OneOf = c.branches(n.AnyOf), c.branches(n.OneOf)
 	// A branch that lost a rule may now overlap another, and oneOf would refuse a good value.
-	if n.OneOf == nil || !c.refused.has("oneOf") && len(c.notes) == before {
+	if n.OneOf == nil || !c.refused.has("oneOf") && len(c.notes)+c.waiting == before {
 		return
 	}
 	if n.AnyOf != nil {
