@@ -150,15 +150,9 @@ func (c *converter) demoteLogic(n *schema.Node) {
 	}
 	rule := bare(&schema.Node{AllOf: n.AllOf, Rare: n.Rare})
 	c.tell(n, rule.Members[0].Key, "Must also match "+rule.String())
-	if r := n.Rare; r != nil { // a property that only a condition declares must stay possible
-		conditional := []*schema.Node{new(schema.Node), cmp.Or(r.Then, new(schema.Node)), cmp.Or(r.Else, new(schema.Node))}
-		for _, p := range r.DependentSchemas {
-			conditional = append(conditional, p.Schema)
-		}
-		if n.Types&schema.Object != 0 {
-			hoistProperties(n, conditional)
-		}
-		if rest := r.UnevaluatedProperties; rest != nil && !rest.Never && n.AdditionalProperties == nil && n.Types&schema.Object != 0 {
+	if n.Types&schema.Object != 0 { // a property that only a condition declares must stay possible
+		c.hoistProperties(n, []*schema.Node{{}, {AllOf: n.AllOf, Rare: n.Rare}})
+		if r := n.Rare; r != nil && r.UnevaluatedProperties != nil && !r.UnevaluatedProperties.Never && n.AdditionalProperties == nil {
 			n.AdditionalProperties = new(schema.Node)
 		}
 	}

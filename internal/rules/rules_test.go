@@ -177,6 +177,34 @@ func TestStrictFallsBackWithAReason(t *testing.T) {
 	}
 }
 
+func TestClosingAnObjectShutsOutNoParameter(t *testing.T) {
+	when := func(kind, then string) string {
+		return `"if":{"properties":{"kind":{"const":"` + kind + `"}}},"then":{"properties":{` + then + `}}`
+	}
+	own := `{"kind":{"type":"string"},"config":` + withProperties(`{"name":{"type":"string"}}`) + `}`
+	a, b := when("a", `"url":{"type":"string"}`), when("b", `"port":{"type":"integer"}`)
+	for _, provider := range []string{"openai-strict", "anthropic-strict"} {
+		for _, rule := range []string{`"allOf":[{` + a + `},{` + b + `}]`, a + `,"else":{` + b + `}`, `"anyOf":[{` + a + `},{` + b + `}]`} {
+			d := define(t, provider, withProperties(own, rule))
+			assert.True(t, d.Strict, rule)
+			assert.ElementsMatch(t, []string{"kind", "config", "url", "port"}, keysOf(d), rule)
+		}
+		for rule, strict := range map[string]bool{
+			when("a", `"config":{"required":["name"]}`):                                      true,
+			when("a", `"config":{"properties":{"url":{}}}`):                                  false,
+			`"oneOf":[{"properties":{"config":{"required":["url"]}}},{"required":["kind"]}]`: false,
+			`"dependentRequired":{"kind":["url"]}`:                                           false,
+		} {
+			assert.Equal(t, strict, define(t, provider, withProperties(own, rule)).Strict, rule)
+		}
+	}
+}
+
+func TestBranchOfTheRootKeepsItsDescription(t *testing.T) {
+	d := define(t, "anthropic", `{"anyOf":[{"description":"Deletes.","required":["id"]},{"required":["all"]}]}`)
+	assert.Contains(t, d.Description, `[{"required":["id"],"description":"Deletes."},{"required":["all"]}]`)
+}
+
 func TestRootThatIsAMapStaysOpen(t *testing.T) {
 	assert.True(t, define(t, "openai-strict", `{"type":"object"}`).Strict)
 	assert.False(t, define(t, "openai-strict", `{"type":"object","minProperties":1}`).Strict)

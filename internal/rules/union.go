@@ -81,7 +81,7 @@ func (c *converter) hoist(n *schema.Node) {
 			}
 			continue
 		}
-		hoisted := hoistProperties(n, branches)
+		hoisted := c.hoistProperties(n, branches)
 		summary := jsontree.NewArray()
 		for _, branch := range branches {
 			summary.Items = append(summary.Items, summarise(branch, hoisted))
@@ -89,18 +89,19 @@ func (c *converter) hoist(n *schema.Node) {
 		c.tell(n, keyword, "Must match "+how+" one of "+summary.String())
 	}
 	for _, part := range n.AllOf { // further unions, which are demoted with it
-		hoistProperties(n, []*schema.Node{part})
+		c.hoistProperties(n, []*schema.Node{part})
 	}
 }
 
 // hoistProperties declares in n what only its branches declared, and gives the schemas that it took unchanged.
-func hoistProperties(n *schema.Node, branches []*schema.Node) map[string]*schema.Node {
+func (c *converter) hoistProperties(n *schema.Node, branches []*schema.Node) map[string]*schema.Node {
 	if n.AdditionalProperties != nil && n.AdditionalProperties.Never {
 		return nil
 	}
 	var names []string
 	forms, hoisted, seen := map[string][]*schema.Node{}, map[string]*schema.Node{}, map[[2]string]bool{}
-	for _, variant := range (&schema.Node{AnyOf: branches}).Variants() {
+	variants := mayApply(branches)
+	for _, variant := range variants {
 		rest := variant.AdditionalProperties
 		if n.AdditionalProperties == nil && (rest != nil && !rest.Never || variant.PatternProperties != nil) {
 			n.AdditionalProperties = new(schema.Node)
@@ -129,7 +130,51 @@ func hoistProperties(n *schema.Node, branches []*schema.Node) map[string]*schema
 			n.Required = append(n.Required, name)
 		}
 	}
+	if c.strict() && !declaresAll(n, variants, map[*schema.Node]bool{}) {
+		c.notStrict(n, "a rule speaks of properties that the object does not declare")
+	}
 	return hoisted
+}
+
+// mayApply gives the schemas with all their parts, branches and conditional parts.
+func mayApply(schemas []*schema.Node) []*schema.Node {
+	all := (&schema.Node{AnyOf: schemas}).Variants()
+	for i := 0; i < len(all); i++ {
+		r := all[i].Rare
+		if r == nil {
+			continue
+		}
+		conditional := []*schema.Node{r.Then, r.Else}
+		for _, p := range r.DependentSchemas {
+			conditional = append(conditional, p.Schema)
+		}
+		for _, part := range conditional {
+			if part != nil && !slices.Contains(all, part) {
+				all = append(all, part.Variants()...)
+			}
+		}
+	}
+	return all
+}
+
+// declaresAll reports whether n, once closed, still takes every property that the rules speak of, at any depth.
+func declaresAll(n *schema.Node, rules []*schema.Node, seen map[*schema.Node]bool) bool {
+	declared := setOf(n.Keys(nil))
+	for _, rule := range rules {
+		if slices.ContainsFunc(rule.Required, func(name string) bool { return !declared[name] }) {
+			return false
+		}
+		for _, p := range rule.Properties {
+			own := n.At(schema.Path{p.Name})
+			if p.Schema.Never || seen[p.Schema] || slices.Contains(own, p.Schema) {
+				continue
+			}
+			if seen[p.Schema] = true; own == nil || !declaresAll(&schema.Node{AnyOf: own}, mayApply(p.Schema.Holders()), seen) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // summarise gives a branch without what the object now says itself.
@@ -143,7 +188,11 @@ func summarise(branch *schema.Node, hoisted map[string]*schema.Node) *jsontree.V
 	if n.Types == schema.Object {
 		n.Types = 0
 	}
-	return bare(n)
+	summary := bare(n)
+	if n.Description != "" && summary.Kind == jsontree.Object { // it may be all that says when to use the branch
+		summary.Add("description", jsontree.NewString(n.Description))
+	}
+	return summary
 }
 
 func (c *converter) fitUnions(n *schema.Node) {
