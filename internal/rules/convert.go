@@ -240,6 +240,9 @@ func (c *converter) fit(n *schema.Node) {
 	if n.Enum != nil && n.OwnTypes()&(schema.Array|schema.Object) != 0 {
 		c.notStrict(n, "the enum holds objects or arrays")
 	}
+	if c.allRequired && slices.ContainsFunc(n.Enum, func(v *jsontree.Value) bool { return strings.ContainsAny(v.Text, "\"\n") }) {
+		c.notStrict(n, "a value of the enum holds a quote or a line break")
+	}
 }
 
 func (c *converter) fitArray(n *schema.Node) {

@@ -58,12 +58,13 @@ func (c *converter) demoteEnum(n *schema.Node) {
 }
 
 var (
-	backtracking = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*(?:\(\?<?[=!]|\\[1-9k])`)
-	boundary     = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*\\[bB]`)
+	// OpenAI takes no lookaround or backreference, and compiles the rest with Python's re, which lacks \p{L}, \u{1F600}, \cA, (?<name> and [^].
+	unportable = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*(?:\(\?[=!<]|\\[1-9kpPcz]|\\[ux]\{|\[\^\])`)
+	boundary   = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*\\[bB]`)
 )
 
 func (r *Rules) takesPattern(pattern string) bool {
-	return !r.refused.has("pattern") && (!r.plainRegexps || !backtracking.MatchString(pattern)) && (!r.noBoundaries || !boundary.MatchString(pattern))
+	return !r.refused.has("pattern") && (!r.plainRegexps || !unportable.MatchString(pattern)) && (!r.noBoundaries || !boundary.MatchString(pattern))
 }
 
 func (c *converter) demoteBounds(n *schema.Node, refused keywords) {

@@ -26,7 +26,7 @@ type Rules struct {
 
 	refused      keywords // these move into the description
 	formats      keywords // all if nil
-	plainRegexps bool     // no lookaround and no backreferences
+	plainRegexps bool     // only what every dialect has
 	noBoundaries bool     // no \b either
 	smallMinimum bool     // minItems is 0 or 1
 	plainEnums   bool     // only strings and numbers

@@ -18,7 +18,8 @@ const (
 )
 
 var (
-	escapedPair = regexp.MustCompile(`\\[^1-9kbB]`)
+	escapedPair = regexp.MustCompile(`\\[^1-9kbBpP]`)
+	notPython   = regexp.MustCompile(`\\[pP]|\(\?<\w`)
 	lookaround  = regexp.MustCompile(`\(\?(=|!|<=|<!)`)
 )
 
@@ -79,6 +80,7 @@ func (c *checker) keywords(s object, at string) {
 	pattern, _ := s["pattern"].(string)
 	pattern = escapedPair.ReplaceAllString(pattern, "x")
 	c.refuse((c.vendor == "openai" || c.strict) && lookaround.MatchString(pattern), at, "has a lookaround")
+	c.refuse(c.vendor == "openai" && notPython.MatchString(pattern), at, "is not a 'regex'")
 	c.refuse(c.vendor == "anthropic" && c.strict && strings.Contains(pattern, `\`), at, "has a backreference or a word boundary")
 	if c.vendor == "gemini" || c.strict {
 		for _, name := range list(s["required"]) {
@@ -111,6 +113,7 @@ func (c *checker) strictRules(s object, at string, depth int) {
 	c.refuse(!openAI && s["minItems"] != nil && !among(fmt.Sprint(s["minItems"]), "0 1"), at, "has minItems above 1")
 	for _, value := range list(s["enum"]) {
 		c.refuse(members(value) != nil || list(value) != nil, at, "has an enum that is not of scalars")
+		c.refuse(openAI && strings.ContainsAny(fmt.Sprint(value), "\"\n"), at, "has a quote or a line break in a string literal")
 	}
 	c.properties, c.enumValues = c.properties+len(properties), c.enumValues+len(list(s["enum"]))
 	c.optional += len(properties) - len(list(s["required"]))
