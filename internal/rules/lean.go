@@ -27,8 +27,8 @@ func (t *Tool) trim(compact bool) {
 			n.Examples = usefulExamples(n)
 			continue
 		}
-		if n.Examples, n.Description = nil, withoutBoilerplate(n.Description); n.Description != "" || n.Properties != nil || n.Enum != nil {
-			n.Title = ""
+		if n.Examples, n.Description = nil, withoutBoilerplate(n.Description); n.Description != "" || n.Properties != nil || len(n.Enum) > 1 {
+			n.Title = "" // that of a lone value is its label
 		}
 	}
 	root := t.input

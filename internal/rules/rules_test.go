@@ -82,6 +82,12 @@ func TestCompactKeepsConstraints(t *testing.T) {
 		lookup(t, "mcp").Define(rules.NewTool("list", "Lists rows.", n, true)).Schema.String())
 }
 
+func TestCompactKeepsTheLabelsOfValues(t *testing.T) {
+	n, err := schema.Parse([]byte(withProperties(`{"priority":{"oneOf":[{"const":1,"title":"Urgent"},{"const":2,"title":"Low"}]}}`)))
+	require.NoError(t, err)
+	assert.Contains(t, lookup(t, "mcp").Define(rules.NewTool("list", "", n, true)).Schema.String(), `{"title":"Urgent","enum":[1]}`)
+}
+
 func TestRootIsAPlainObject(t *testing.T) {
 	for _, provider := range rules.Names() {
 		for _, empty := range []string{`{}`, `{"type":"object"}`, `true`} {
