@@ -55,9 +55,9 @@ func (r *recursion) holdsItself(n *schema.Node) bool {
 
 // record notes where a form first stands in full.
 func (c *converter) record(form string, n *schema.Node) {
-	name := "the arguments as a whole"
+	name := "the top level"
 	if len(c.path) > 0 {
-		name = strconv.Quote(c.path.String())
+		name = "in " + strconv.Quote(c.path.String())
 	}
 	if _, ok := c.written[form]; !ok {
 		c.written[form] = place{n, name}
@@ -80,7 +80,7 @@ func (c *converter) recursive(source *schema.Node, form string) *schema.Node {
 		c.path, c.inside = path, true
 		if first, ok := c.written[form]; ok {
 			*n, c.restorer.standsFor[n] = *c.outline(source), first.node
-			c.tell(n, "$ref", "Nests: it has the same form as in "+first.name)
+			c.tell(n, "$ref", "Nests: it has the same form as "+first.name)
 		} else if whole := c.writeOut(source.Parts()); whole.Never { // too late to leave it out
 			*n = *c.outline(source)
 		} else {

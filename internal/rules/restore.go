@@ -129,6 +129,7 @@ func (r *restorer) members(n *schema.Node, v *jsontree.Value, depth int) (change
 }
 
 // branch gives the branch that v is meant for: of those that it fits, or else of all, the one that declares most of its keys.
+// To fit a branch that declares none only breaks a tie, or a free-form object would take aliases as they are.
 func (r *restorer) branch(branches []*schema.Node, v *jsontree.Value) *schema.Node {
 	candidates := slices.DeleteFunc(slices.Clone(branches), func(b *schema.Node) bool { return b.PossibleTypes()&schema.TypeOf(v) == 0 })
 	if len(candidates) < 2 {
@@ -139,15 +140,15 @@ func (r *restorer) branch(branches []*schema.Node, v *jsontree.Value) *schema.No
 	for _, b := range candidates {
 		b = cmp.Or(r.standsFor[b], b)
 		score, declared := 0, b.Keys(nil)
-		if r.codec(b).Check(text, codec.Exact) == nil {
-			score = len(text)
-		}
 		for _, object := range append([]*jsontree.Value{v}, v.Items...) {
 			for _, m := range object.Members {
 				if _, found := slices.BinarySearch(declared, m.Key); found {
-					score++
+					score += 2
 				}
 			}
+		}
+		if r.codec(b).Check(text, codec.Exact) == nil {
+			score += 1 + min(score, 1)*len(text)
 		}
 		if score > highest {
 			best, highest = b, score

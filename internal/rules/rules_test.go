@@ -142,6 +142,11 @@ func TestRestoreFollowsTheSchema(t *testing.T) {
 	}
 }
 
+func TestFreeFormBranchTakesNoAlias(t *testing.T) {
+	d := define(t, "anthropic", withProperties(`{"page":{"anyOf":[{"type":"object"},`+withProperties(`{"$top":{"type":"integer"}}`)+`]}}`))
+	assert.Equal(t, `{"page":{"$top":"5"}}`, string(restore(d, []byte(`{"page":{"top_81bf98":"5"}}`))))
+}
+
 func TestNullMeansUnsetUnderOpenAIsStrictMode(t *testing.T) {
 	branch := func(kind, required string) string {
 		return withProperties(`{"kind":{"const":"`+kind+`"},"v":{"type":["string","null"],"default":null}}`, `"required":`+required)
