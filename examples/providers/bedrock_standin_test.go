@@ -18,9 +18,9 @@ type bedrockBlock struct {
 		ReasoningText struct{ Text, Signature string }
 	}
 	ToolUse, ToolResult *struct {
-		ToolUseID string
-		Input     json.RawMessage
-		Content   []bedrockBlock
+		ToolUseID, Name string
+		Input           json.RawMessage
+		Content         []bedrockBlock
 	}
 }
 
@@ -38,7 +38,7 @@ func readBedrock(body []byte) (request, error) {
 		for _, b := range m.Content {
 			if thought := m.Content[0].ReasoningContent.ReasoningText; b.ToolUse != nil {
 				r.calls = append(r.calls, b.ToolUse.ToolUseID)
-				err = errors.Join(err, unless(isObject(b.ToolUse.Input), "input is no object"),
+				err = errors.Join(err, unless(isObject(b.ToolUse.Input), "input is no object"), legalName(b.ToolUse.Name),
 					unless(thought.Text == "Let me see." && thought.Signature == "sealed", "the reasoning is lost"))
 			} else if b.ToolResult != nil {
 				first := b.ToolResult.Content[0]

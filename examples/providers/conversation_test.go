@@ -69,7 +69,7 @@ func TestParallelCallsOverSeveralTurns(t *testing.T) {
 			{tool: "Lends", arguments: `{"id":0,"member":"m1"}`},
 			{tool: "Finds", arguments: `{"query":"Dune","TOP":"2","language":null}`},
 			{tool: "Finds", arguments: `{"query":"Emma","TOP":99}`},
-			{tool: "no_such_tool", arguments: `{}`},
+			{tool: "functions.no_such_tool", arguments: `{}`},
 		}},
 		{calls: []call{{tool: "picture", arguments: `{"id":7}`}, {tool: "picture", arguments: `{}`}}},
 		{calls: []call{{tool: "Lends", arguments: `{"id":7,"member":"M1"}`}, {tool: "Writes", arguments: ``}}},

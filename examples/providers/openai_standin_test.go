@@ -18,7 +18,7 @@ func readChat(body []byte) (request, error) {
 			ToolCallID    string `json:"tool_call_id"`
 			ToolCalls     []struct {
 				ID       string
-				Function struct{ Arguments string }
+				Function struct{ Name, Arguments string }
 			} `json:"tool_calls"`
 		}
 	}
@@ -31,7 +31,7 @@ func readChat(body []byte) (request, error) {
 		}
 		err = errors.Join(err, unless(len(r.calls) == len(r.results), "a message comes before the results"))
 		for _, c := range m.ToolCalls {
-			r.calls, err = append(r.calls, c.ID), errors.Join(err, unless(isObject([]byte(c.Function.Arguments)), "arguments are no object"))
+			r.calls, err = append(r.calls, c.ID), errors.Join(err, unless(isObject([]byte(c.Function.Arguments)), "arguments are no object"), legalName(c.Function.Name))
 		}
 	}
 	return r, err
@@ -78,10 +78,10 @@ func readResponses(body []byte) (request, error) {
 	var sent struct {
 		Tools []json.RawMessage
 		Input []struct {
-			Type, ID, Arguments string
-			CallID              string `json:"call_id"`
-			EncryptedContent    string `json:"encrypted_content"`
-			Output              json.RawMessage
+			Type, ID, Name, Arguments string
+			CallID                    string `json:"call_id"`
+			EncryptedContent          string `json:"encrypted_content"`
+			Output                    json.RawMessage
 		}
 	}
 	err := json.Unmarshal(body, &sent)
@@ -92,7 +92,7 @@ func readResponses(body []byte) (request, error) {
 			reasoned = item.EncryptedContent == "sealed"
 		case "function_call":
 			r.calls = append(r.calls, item.CallID)
-			err = errors.Join(err, unless(isObject([]byte(item.Arguments)), "arguments are no object"),
+			err = errors.Join(err, unless(isObject([]byte(item.Arguments)), "arguments are no object"), legalName(item.Name),
 				unless(reasoned && item.ID == "fc_"+item.CallID, "a call and its reasoning item are not both there"))
 		case "function_call_output":
 			output := result{id: item.CallID, image: strings.Contains(string(item.Output), `"image_url":"data:image/png;base64,`)}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -158,6 +159,11 @@ func (c call) parsed() json.RawMessage {
 		return []byte(c.arguments)
 	}
 	return []byte("{}")
+}
+
+// legalName is for the vendors that hold the calls in a history to their rule for names.
+func legalName(name string) error {
+	return unless(regexp.MustCompile(`^[\w-]{1,64}$`).MatchString(name), "a call's name does not match the pattern")
 }
 
 func unless(ok bool, fault string) error {

@@ -1,7 +1,10 @@
 package provider
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,6 +40,14 @@ func Replay(arguments string) string {
 		return string(args)
 	}
 	return "{}"
+}
+
+var illegalInName = regexp.MustCompile(`[^\w-]`)
+
+// ReplayName gives a call's name as OpenAI and Bedrock take it back in a history. They refuse
+// the whole request over an illegal name, though their own model made it up.
+func ReplayName(name string) string {
+	return fmt.Sprintf("%.64s", illegalInName.ReplaceAllString(cmp.Or(name, "_"), "_"))
 }
 
 // Result is the answer to one call, after the output modifiers.

@@ -44,8 +44,7 @@ func (s *Set) dispatch(ctx context.Context, call Call, opts []executor.Option) (
 	case call.Refusal != "":
 		return nil, executor.Errorf(executor.InvalidArguments, "%s", call.Refusal)
 	case e == nil:
-		names := Map(s.definitions, func(d Definition) string { return d.Name })
-		return nil, executor.Errorf(executor.UnknownTool, "there is no tool %.130q%s", call.Name, suggest.Hint(call.Name, names))
+		return nil, executor.Errorf(executor.UnknownTool, "there is no tool %.130q%s", call.Name, s.hint(call.Name))
 	}
 	if call.FromFloats {
 		if err := refuseRounded(call.Arguments); err != nil {
@@ -57,6 +56,14 @@ func (s *Set) dispatch(ctx context.Context, call Call, opts []executor.Option) (
 		restore = e.restore()
 	}
 	return s.executor.Dispatch(ctx, e.Tool, []byte(call.Arguments), append(slices.Clip(opts), executor.WithCallID(call.ID), restore)...)
+}
+
+// hint knows a tool by its slug too, since the descriptions of others name it so.
+func (s *Set) hint(name string) string {
+	if i := slices.IndexFunc(s.definitions, func(d Definition) bool { return d.Tool.Slug() == name }); i >= 0 {
+		name = s.definitions[i].Name
+	}
+	return suggest.Hint(name, Map(s.definitions, func(d Definition) string { return d.Name }))
 }
 
 func notRun(cause error) *executor.Error {

@@ -78,6 +78,7 @@ func TestEachNameLeadsToItsTool(t *testing.T) {
 	result := execute(t, set, provider.Call{Name: "kit_serch"})
 	assert.Equal(t, executor.UnknownTool, result.Err.Code)
 	assert.Equal(t, `Error: there is no tool "kit_serch"; did you mean "kit_search"?`, result.Marked().Text())
+	assert.Contains(t, execute(t, set, provider.Call{Name: "files.read"}).Text(), `did you mean "files_read_601e4e"?`)
 }
 
 func TestRefusesBeforeSending(t *testing.T) {
@@ -134,6 +135,9 @@ func TestStrictNullsNeedNoRepair(t *testing.T) {
 func TestReplay(t *testing.T) {
 	for arguments, want := range map[string]string{``: `{}`, `null`: `{}`, `{"a":`: `{}`, `[1]`: `{}`, `"{\"a\":1}"`: `{"a":1}`, `{"a": 1}`: `{"a": 1}`} {
 		assert.Equal(t, want, provider.Replay(arguments))
+	}
+	for name, want := range map[string]string{"a-B_1": "a-B_1", "": "_", "files.réad": "files_r_ad", strings.Repeat("a", 65): strings.Repeat("a", 64)} {
+		assert.Equal(t, want, provider.ReplayName(name))
 	}
 }
 

@@ -72,7 +72,7 @@ func truncated(output *bedrockruntime.ConverseOutput) bool {
 
 func toolUse(call provider.Call) types.ContentBlock {
 	input := newRawDocument([]byte(provider.Replay(call.Arguments)))
-	return &types.ContentBlockMemberToolUse{Value: types.ToolUseBlock{ToolUseId: &call.ID, Name: &call.Name, Input: input}}
+	return &types.ContentBlockMemberToolUse{Value: types.ToolUseBlock{ToolUseId: &call.ID, Name: new(provider.ReplayName(call.Name)), Input: input}}
 }
 
 // rawDocument is JSON that is sent as it is. The SDK's own documents lose the order of keys.

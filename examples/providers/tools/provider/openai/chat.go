@@ -155,6 +155,6 @@ func assistantMessage(m agent.Message) openai.ChatCompletionMessageParamUnion {
 }
 
 func toolCall(call provider.Call) openai.ChatCompletionMessageToolCallUnionParam {
-	function := openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: call.Name, Arguments: provider.Replay(call.Arguments)}
+	function := openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: provider.ReplayName(call.Name), Arguments: provider.Replay(call.Arguments)}
 	return openai.ChatCompletionMessageToolCallUnionParam{OfFunction: &openai.ChatCompletionMessageFunctionToolCallParam{ID: call.ID, Function: function}}
 }

@@ -43,7 +43,7 @@ func (r *Responses) Handle(ctx context.Context, response *responses.Response, op
 		return nil, err
 	}
 	return append(provider.Map(response.Output, func(item responses.ResponseOutputItemUnion) responses.ResponseInputItemUnionParam {
-		if arguments := item.Arguments.OfString; item.Type == "function_call" && provider.Replay(arguments) != arguments {
+		if arguments := item.Arguments.OfString; item.Type == "function_call" && (provider.Replay(arguments) != arguments || provider.ReplayName(item.Name) != item.Name) {
 			return callItem(ResponsesProvider{}.ReadCall(item.AsFunctionCall()), echo{ID: item.ID})
 		}
 		return rawItem(json.RawMessage(item.RawJSON()))
@@ -212,7 +212,7 @@ func inputItem(role agent.Role, b agent.Block) responses.ResponseInputItemUnionP
 }
 
 func callItem(call provider.Call, kept echo) responses.ResponseInputItemUnionParam {
-	item := &responses.ResponseFunctionToolCallParam{CallID: call.ID, Name: call.Name, Arguments: provider.Replay(call.Arguments)}
+	item := &responses.ResponseFunctionToolCallParam{CallID: call.ID, Name: provider.ReplayName(call.Name), Arguments: provider.Replay(call.Arguments)}
 	if kept.ID != "" {
 		item.ID = openai.String(kept.ID)
 	}
