@@ -2,8 +2,12 @@ package providers
 
 import (
 	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/responses"
 	"github.com/stretchr/testify/assert"
@@ -12,9 +16,11 @@ import (
 
 	"github.com/toolbind/toolbind/examples/providers/desk"
 	"github.com/toolbind/toolbind/examples/providers/tools/library"
+	bedrocktools "github.com/toolbind/toolbind/examples/providers/tools/provider/bedrock"
 	geminitools "github.com/toolbind/toolbind/examples/providers/tools/provider/gemini"
 	openaitools "github.com/toolbind/toolbind/examples/providers/tools/provider/openai"
 	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/executor/agent"
 	"github.com/toolbind/toolbind/executor/provider"
 )
 
@@ -76,4 +82,22 @@ func TestGeminisOwnEndings(t *testing.T) {
 	require.NoError(t, err)
 	assert.Same(t, older.Candidates[0].Content, contents[0])
 	assert.Equal(t, &genai.FunctionResponse{Name: "get_cover", Response: object{"output": "[image: image/png]"}}, contents[1].Parts[0].FunctionResponse)
+}
+
+func TestBedrockGetsNoToolBlocksWithoutTools(t *testing.T) {
+	var sent []byte
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sent, _ = io.ReadAll(r.Body)
+		_ = json.NewEncoder(w).Encode(replyBedrock(turn{}))
+	}))
+	defer server.Close()
+	client := bedrockruntime.New(bedrockClient(&script{t: t}).Options(), func(o *bedrockruntime.Options) { o.BaseEndpoint = &server.URL })
+	_, err := bedrocktools.Model(client, bedrockruntime.ConverseInput{ModelId: new("m")}).Complete(t.Context(), &agent.Request{Messages: []agent.Message{
+		agent.User("Hi"),
+		{Role: agent.AssistantRole, Blocks: []agent.Block{{Call: &provider.Call{ID: "c", Name: "ping"}}}},
+		{Role: agent.ToolRole, Results: []provider.Result{{ID: "c", Name: "ping", Parts: []executor.Part{executor.Text("pong")}}}},
+	}})
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"messages":[{"role":"user","content":[{"text":"Hi"}]},{"role":"assistant","content":[{"text":"Called ping with {}"}]},
+		{"role":"user","content":[{"text":"Result of ping: pong"}]}]}`, string(sent))
 }

@@ -158,6 +158,9 @@ func newInput(input bedrockruntime.ConverseInput, request *agent.Request) *bedro
 	}
 	input.Messages = slices.Clone(input.Messages)
 	for _, m := range request.Messages {
+		if input.ToolConfig == nil {
+			m = inWords(m)
+		}
 		message := writeMessage(m)
 		if last := len(input.Messages) - 1; last >= 0 && input.Messages[last].Role == message.Role { // roles must alternate
 			input.Messages[last].Content = slices.Concat(input.Messages[last].Content, message.Content)
@@ -166,6 +169,20 @@ func newInput(input bedrockruntime.ConverseInput, request *agent.Request) *bedro
 		}
 	}
 	return &input
+}
+
+// inWords turns calls and results into text, since the API refuses them in a request without tools.
+func inWords(m agent.Message) agent.Message {
+	blocks := provider.Map(m.Results, func(r provider.Result) agent.Block {
+		return agent.Block{Text: "Result of " + r.Name + ": " + r.Marked().Text()}
+	})
+	for _, b := range m.Blocks {
+		if b.Call != nil {
+			b = agent.Block{Text: "Called " + b.Call.Name + " with " + provider.Replay(b.Call.Arguments)}
+		}
+		blocks = append(blocks, b)
+	}
+	return agent.Message{Role: m.Role, Blocks: blocks}
 }
 
 func copyOf[T any](from *T) *T {
