@@ -66,6 +66,12 @@ func TestOpenAIResponseWithoutAnAnswer(t *testing.T) {
 	require.NoError(t, err)
 	_, err = tools.Handle(t.Context(), decode[responses.Response](t, object{"status": "failed", "error": object{"message": "overloaded"}}))
 	assert.ErrorContains(t, err, "overloaded")
+
+	running := decode[responses.Response](t, replyResponses(turn{calls: []call{{"c1", "send_reminders", "{}"}, {"c2", "send_reminders", ""}}}))
+	running.Status = responses.ResponseStatusInProgress
+	items, err := tools.Handle(t.Context(), running)
+	assert.ErrorContains(t, err, "has not finished")
+	assert.Empty(t, items)
 }
 
 func TestGeminisOwnEndings(t *testing.T) {

@@ -83,10 +83,15 @@ func CollectResponse(stream *ssestream.Stream[responses.ResponseStreamEventUnion
 }
 
 func failure(response *responses.Response) error {
-	if response.Status == responses.ResponseStatusFailed {
+	switch response.Status {
+	case responses.ResponseStatusFailed:
 		return fmt.Errorf("the response failed: %s", response.Error.Message)
+	case responses.ResponseStatusQueued, responses.ResponseStatusInProgress, responses.ResponseStatusCancelled:
+		// One in the background is fetched again, and its first calls would run twice.
+		return fmt.Errorf("the response has not finished: it is %s", response.Status)
+	default:
+		return nil
 	}
-	return nil
 }
 
 // ResponsesProvider is the [provider.NonAgentic] for the Responses API.
