@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"reflect"
 	"sync/atomic"
 
@@ -21,6 +22,8 @@ type Tool struct {
 type Spec struct {
 	Slug    string // the wire name
 	Toolkit string
+	// Service is the catalog's own name for the toolkit, where the config has given it another.
+	Service string
 	Version string // of the catalog, if it states one
 
 	Description string
@@ -58,6 +61,9 @@ func (t *Tool) Slug() string { return t.Spec.Slug }
 
 // Toolkit gives the name of the toolkit.
 func (t *Tool) Toolkit() string { return t.Spec.Toolkit }
+
+// Service gives the name by which the backend knows the toolkit.
+func (t *Tool) Service() string { return cmp.Or(t.Spec.Service, t.Spec.Toolkit) }
 
 // ReadOnly reports whether the catalog says that the tool changes nothing.
 func (t *Tool) ReadOnly() bool { return t.Spec.ReadOnly }

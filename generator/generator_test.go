@@ -249,6 +249,13 @@ formats:
 	}
 }
 
+func TestRenamedToolkitKeepsItsServiceName(t *testing.T) {
+	p := configured("")
+	p["kit.json"] = `{"slug":"GMAIL_SEND","toolkit":{"slug":"gmail"},"input_parameters":{}}`
+	out, _ := p.generate()
+	assert.Regexp(t, `Toolkit: +"kit",\s+Service: +"gmail"`, string(out.Files[1].Data))
+}
+
 func TestConfigErrorsComeAllAtOnce(t *testing.T) {
 	for settings, want := range map[string][]string{
 		"    inclde: [find]\n    hooks: {before: find}\nOut: x\n": {

@@ -47,7 +47,7 @@ func (c *Client) store(ctx context.Context, tool *executor.Tool, file File, data
 	}
 	sum := md5.Sum(data)
 	if err := c.api().Post(ctx, composioapi.Path{"files", "upload", "request"}, map[string]string{
-		"toolkit_slug": tool.Toolkit(), "tool_slug": tool.Slug(), "filename": file.Name, "mimetype": file.MediaType, "md5": hex.EncodeToString(sum[:]),
+		"toolkit_slug": tool.Service(), "tool_slug": tool.Slug(), "filename": file.Name, "mimetype": file.MediaType, "md5": hex.EncodeToString(sum[:]),
 	}, &slot); err != nil {
 		return "", err
 	}

@@ -39,7 +39,7 @@ func (c *Client) enable(ctx context.Context, t *executor.Tool, owner Owner, sett
 		Account  string            `json:"connected_account_id,omitzero"`
 		Config   json.RawMessage   `json:"trigger_config"`
 		Versions map[string]string `json:"toolkit_versions"`
-	}{owner.User, owner.Account, settings, map[string]string{strings.ToLower(t.Toolkit()): version}}, &made)
+	}{owner.User, owner.Account, settings, map[string]string{strings.ToLower(t.Service()): version}}, &made)
 	return made.ID, err
 }
 

@@ -21,6 +21,7 @@ type Tool struct {
 
 	Title, Description string
 	Toolkit            string // the catalog's own name for it, else the file's
+	NamesToolkit       bool   // whether it is the catalog's
 	Version            string
 	Deprecated         bool
 

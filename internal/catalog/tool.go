@@ -22,7 +22,7 @@ func readTool(file *source.File, v *jsontree.Value, slug string) *Tool {
 			v.Get("deprecated").IsTrue() || v.Get("deprecated").Get("is_deprecated").IsTrue(),
 		File: file, Offset: v.Offset,
 	}
-	t.Slug = slug
+	t.Slug, t.NamesToolkit = slug, toolkit.Get("slug").Str()+toolkit.Str() != ""
 	t.readHints(v)
 	if t.Trigger = isTrigger(v); t.Trigger {
 		t.Input, t.Output = t.input(v.Get("config"), nil), t.load(v.Get("payload"))

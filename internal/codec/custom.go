@@ -33,19 +33,46 @@ func (d *decoder) custom(p *plan, at unsafe.Pointer) error {
 	if err == nil && (!mayChange.Match(text) || survives(text, target)) {
 		return nil
 	}
-	// The error's own text may quote the value.
-	typ, before := p.typ, len(d.faults)
-	mismatch, located := errors.AsType[*json.UnmarshalTypeError](err)
-	if located {
-		typ = mismatch.Type
+	// The error's own text may quote the value, and seldom says where that is.
+	before := len(d.faults)
+	path, typ := blame(text, p.typ), "its Go type"
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		typ = "the Go type " + mismatch.Type.String()
+	} else if path == nil {
+		typ = "the Go type " + p.typ.String()
 	}
-	err = d.fail(func() string { return "does not fit the Go type " + typ.String() })
-	if located && mismatch.Field != "" && len(d.faults) > before {
-		for key := range strings.SplitSeq(mismatch.Field, ".") {
-			d.faults[before].Path = append(d.faults[before].Path, Step{Key: key})
-		}
+	if err = d.fail(func() string { return "does not fit " + typ }); len(d.faults) > before {
+		d.faults[before].Path = path
 	}
 	return err
+}
+
+// blame finds the part of text that typ refuses, by trying the parts one at a time.
+func blame(text []byte, typ reflect.Type) (path Path) {
+	root, err := jsontree.Parse(text)
+	refused := func() bool {
+		part, target := root.JSON(), reflect.New(typ).Interface()
+		return unmarshalStandard(part, target) != nil || !survives(part, target)
+	}
+	const deepest = 8 // each level reads its part again
+	for v := root; err == nil && v != nil && len(path) < deepest; {
+		members, items, holder := v.Members, v.Items, v
+		if v.Members, v.Items = nil, nil; refused() { // it is refused whatever it holds
+			break
+		}
+		v = nil
+		for i := 0; v == nil && i < len(members); i++ {
+			if holder.Members = members[i : i+1]; refused() {
+				v, path = members[i].Value, append(path, Step{Key: members[i].Key})
+			}
+		}
+		for i := 0; v == nil && i < len(items); i++ {
+			if holder.Items = items[i : i+1]; refused() {
+				v, path = items[i], append(path, Step{Index: i, IsIndex: true})
+			}
+		}
+	}
+	return path
 }
 
 func unmarshalStandard(text []byte, target any) error {

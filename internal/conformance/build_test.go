@@ -129,6 +129,7 @@ func TestOwnGoTypes(t *testing.T) {
 	d.expectValid("cases", "plan", `{"ip":null,"days":[]}`)
 	d.expectInvalid("cases", "plan", `{"at":"a secret","n":256}`, "at: does not fit the Go type time.Time; n: does not fit the Go type uint8")
 	d.expectInvalid("cases", "plan", `{"n":0}`, "n: must be at least 1")
+	d.expectInvalid("cases", "plan", `{"days":["2026-03-01T10:00:00Z","soon"]}`, "days[1]: does not fit its Go type")
 	d.expectValid("cases", "plan", `{"n":1.0}`)
 	d.expectInvalid("cases", "plan", `{"f":16777217}`, "f: does not fit the Go type float32")
 	d.expectKept("cases", "plan", `{"at":"yesterday","days":[null]}`)

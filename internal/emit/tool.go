@@ -67,6 +67,9 @@ func spec(g *jen.Group, kit *toolkit.Toolkit, t *toolkit.Tool, definitions []wra
 	}
 	text("Slug", t.Slug)
 	text("Toolkit", kit.Name)
+	if t.NamesToolkit && t.Toolkit != kit.Name {
+		text("Service", t.Toolkit)
+	}
 	text("Version", t.Version)
 	text("Description", t.Description)
 	list("Tags", t.Tags)

@@ -57,13 +57,13 @@ func (s *Session) adopt(definition []byte) (*executor.Tool, error) {
 	return s.tools[key], nil
 }
 
-// choosesAmong reports whether the policy lists tools of one of Composio's toolkits. The config may have
-// renamed it, so a slug's prefix counts too, unless the tool's own toolkit is a longer one, as zoho_books is beside zoho.
+// choosesAmong reports whether the policy lists tools of one of Composio's toolkits. A catalog may not
+// name its toolkit, so a slug's prefix counts too, unless the tool's own toolkit is a longer one, as zoho_books is beside zoho.
 func (p Policy) choosesAmong(toolkit string) bool {
 	return slices.ContainsFunc(p.Tools, func(t *executor.Tool) bool {
 		startsWith := func(name string) bool { return strings.HasPrefix(strings.ToUpper(t.Slug()), strings.ToUpper(name)+"_") }
-		ofLonger := len(t.Toolkit()) > len(toolkit) && startsWith(t.Toolkit())
-		return strings.EqualFold(t.Toolkit(), toolkit) || startsWith(toolkit) && !ofLonger
+		ofLonger := len(t.Service()) > len(toolkit) && startsWith(t.Service())
+		return strings.EqualFold(t.Service(), toolkit) || startsWith(toolkit) && !ofLonger
 	})
 }
 
