@@ -37,9 +37,10 @@ type converter struct {
 func convert(r *Rules, input *schema.Node, inline bool) *converter {
 	c := &converter{
 		Rules: r, inline: inline, restorer: newRestorer(),
-		// A strict mode has no use for a schema that is cut.
-		recursion: recursion{possible: !r.strict() && hasCycle(input, subschemas), cyclic: map[*schema.Node]bool{}, written: map[string]place{}},
-		uses:      map[*schema.Node]int{}, definitions: map[*schema.Node]*schema.Node{}, active: map[*schema.Node]int{},
+		uses: map[*schema.Node]int{}, definitions: map[*schema.Node]*schema.Node{}, active: map[*schema.Node]int{},
+	}
+	if !r.strict() { // a strict mode has no use for a schema that is cut
+		c.recursion = recursion{cyclic: onCycles(input), written: map[string]place{}}
 	}
 	for n := range input.All() {
 		if c.work--; n.Ref != nil { // the budget is for what is added

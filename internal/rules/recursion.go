@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -11,11 +12,10 @@ import (
 // recursion writes out the recursive schemas for which no $ref can stand. Each is written once, as near
 // the root as it occurs: to follow every path until it repeats takes k! copies of k that hold each other.
 type recursion struct {
-	possible bool
-	cyclic   map[*schema.Node]bool
-	written  map[string]place // by form
-	inside   bool
-	waiting  int // nodes so far that are filled in later
+	cyclic  map[*schema.Node]bool
+	written map[string]place // by form
+	inside  bool
+	waiting int // nodes so far that are filled in later
 }
 
 type place struct {
@@ -25,7 +25,7 @@ type place struct {
 
 // form identifies a schema by its parts. It is empty unless one of them holds itself.
 func (r *recursion) form(parts []*schema.Node) (form string) {
-	if !r.possible {
+	if len(r.cyclic) == 0 {
 		return ""
 	}
 	parts = slices.DeleteFunc(slices.Clone(parts), func(p *schema.Node) bool { return !constrains(p) })
@@ -42,15 +42,38 @@ func (r *recursion) form(parts []*schema.Node) (form string) {
 	return form
 }
 
-func (r *recursion) holdsItself(n *schema.Node) bool {
-	holds, known := r.cyclic[n]
-	if !known {
-		for inner := range n.All() {
-			holds = holds || slices.Contains(slices.Collect(subschemas(inner)), n)
+func (r *recursion) holdsItself(n *schema.Node) bool { return r.cyclic[n] }
+
+// onCycles gives the schemas that hold themselves, by Tarjan's algorithm.
+func onCycles(root *schema.Node) map[*schema.Node]bool {
+	var (
+		stack        []*schema.Node
+		rank, cyclic = map[*schema.Node]int{}, map[*schema.Node]bool{}
+		visit        func(*schema.Node) (lowest int)
+	)
+	visit = func(n *schema.Node) int {
+		if known, ok := rank[n]; ok {
+			return known
 		}
-		r.cyclic[n] = holds
+		own, lowest := len(stack), math.MaxInt
+		rank[n], stack = own, append(stack, n)
+		for inner := range subschemas(n) {
+			lowest = min(lowest, visit(inner))
+		}
+		if lowest <= own {
+			cyclic[n] = true
+		}
+		if lowest < own {
+			return lowest
+		}
+		for _, done := range stack[own:] {
+			rank[done] = math.MaxInt
+		}
+		stack = stack[:own]
+		return math.MaxInt
 	}
-	return holds
+	visit(root)
+	return cyclic
 }
 
 // record notes where a form first stands in full.
@@ -73,11 +96,11 @@ func (c *converter) recursive(source *schema.Node, form string) *schema.Node {
 		c.inside = false
 		return n
 	}
-	n, path := &schema.Node{Offset: source.Offset}, slices.Clone(c.path)
+	n, path, depth := &schema.Node{Offset: source.Offset}, slices.Clone(c.path), c.depth
 	c.waiting++
 	c.pending = append(c.pending, func() {
 		added := n.Description // by the object that holds it
-		c.path, c.inside = path, true
+		c.path, c.depth, c.inside = path, depth, true
 		if first, ok := c.written[form]; ok {
 			*n, c.restorer.standsFor[n] = *c.outline(source), first.node
 			c.tell(n, "$ref", "Nests: it has the same form as "+first.name)
@@ -87,7 +110,7 @@ func (c *converter) recursive(source *schema.Node, form string) *schema.Node {
 			c.restorer.move(n, whole)
 			c.record(form, n)
 		}
-		if c.inside = false; added != "" {
+		if c.depth, c.inside = 0, false; added != "" {
 			say(n, added[:len(added)-1])
 		}
 	})

@@ -242,6 +242,8 @@ func TestReferences(t *testing.T) {
 		d := define(t, provider, `{"$ref":"#/$defs/d0","$defs":{`+strings.Join(doubling, ",")+`,"d60":{"type":"string"}}}`)
 		assert.Less(t, len(d.JSON()), 1<<20, provider)
 	}
+	ring := strings.Join(doubling, ",") + `,"d60":` + withProperties(`{"a":{"$ref":"#/$defs/d0"}}`)
+	assert.NotContains(t, define(t, "bedrock", `{"$ref":"#/$defs/d0","$defs":{`+ring+`}}`).Schema.String(), strings.Repeat("}", 80), "it must not nest without end")
 }
 
 // kinds gives a schema with so many kinds of expression, each of which holds any of them.
