@@ -90,6 +90,7 @@ type program struct {
 	types   map[string]*ir.Type
 	goTypes map[string]string // of fields, by Type.Field
 	fault   *jsontree.Value
+	lost    bool // the Go type cannot hold the fault
 	written int
 	valid   int
 }
@@ -161,6 +162,7 @@ func variants(v *jsontree.Value) []*jsontree.Value {
 // function sends args in one of four ways. The last leaves the filling to another function.
 func (p *program) function(tool *toolkit.Tool, args *jsontree.Value, way int) {
 	input := tool.In.Root.Name
+	p.lost = false
 	var steps strings.Builder
 	for _, entry := range p.entries(tool.In.Root, args) {
 		steps.WriteString("in." + entry[0] + " = " + entry[1] + "\n")
@@ -171,6 +173,9 @@ func (p *program) function(tool *toolkit.Tool, args *jsontree.Value, way int) {
 		fmt.Sprintf("var in %s\n%s%s(ctx, ex, in)", input, &steps, tool.Name),
 		fmt.Sprintf("in := %s{}\nfill%d(&in)\n%s(ctx, ex, in)\n}\n\nfunc fill%[2]d(in *%[1]s) {\n%[4]s", input, p.written, tool.Name, &steps),
 	}[way]
+	if p.lost {
+		return
+	}
 	if before, after, planted := strings.Cut(body, faultMark); planted {
 		line, rest, _ := strings.Cut(after, "\n")
 		body = before + line + " // want invalid-constant\n" + rest
@@ -250,6 +255,9 @@ func (p *program) entries(typ *ir.Type, v *jsontree.Value) (entries [][2]string)
 		add(slices.MaxFunc(typ.Fields, func(a, b *ir.Field) int { return suits(a.Type, v) - suits(b.Type, v) }).Name, v)
 	case typ.Kind == ir.Tuple:
 		known := min(len(v.Items), len(typ.Fields))
+		if v == p.fault && (known < len(typ.Fields) || typ.Elem == nil) { // a struct has the one length
+			p.lost = true
+		}
 		for i, item := range v.Items[:known] {
 			add(typ.Fields[i].Name, item)
 		}
