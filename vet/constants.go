@@ -230,7 +230,11 @@ func (c *checker) judged(v *jsontree.Value, at ast.Expr, to target) *jsontree.Va
 		c.report(at, ruleConstant, to.slot.tool.Slug, message)
 		return nil
 	}
-	c.report(at, ruleConstant, to.slot.tool.Slug, message+"; did you mean "+strconv.Quote(meant)+"?", c.respelling(at, meant)...)
+	var fixes []analysis.SuggestedFix
+	if isSlip(v.Text, meant, to.slot.listed()) {
+		fixes = c.respelling(at, meant)
+	}
+	c.report(at, ruleConstant, to.slot.tool.Slug, message+"; did you mean "+strconv.Quote(meant)+"?", fixes...)
 	return nil
 }
 

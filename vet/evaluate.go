@@ -99,6 +99,14 @@ func (ev *evaluation) held(typ types.Type, at ast.Expr, h *history, to target) *
 	if len(h.writes) > 1 || h.opaque || to.slot == nil {
 		return nil
 	}
+	if h.appends != nil { // the list's length is not known, but its new items are
+		for _, call := range h.appends {
+			if h.writes == nil || h.writes[0].value.Pos() < call.Pos() {
+				ev.value(call, &history{shared: h.shared}, to)
+			}
+		}
+		return nil
+	}
 	parts := *h
 	if parts.writes = nil; h.writes == nil {
 		return ev.zero(typ, at, &parts, to)

@@ -13,7 +13,9 @@ import (
 // history is all that may have happened to a local variable, or to a part of one, by some point of its function.
 type history struct {
 	writes []write
-	fields map[string]*history
+	// appends are the calls in statements like v = append(v, item), which keep what was there.
+	appends []ast.Expr
+	fields  map[string]*history
 	// opaque says that it may have changed in ways that are not listed.
 	opaque bool
 	// shared says that a copy was made, through which what its pointers, slices and maps hold may have changed.
@@ -52,12 +54,15 @@ func (h *history) isEmpty() bool {
 			return false
 		}
 	}
-	return h.writes == nil && !h.opaque
+	return h.writes == nil && h.appends == nil && !h.opaque
 }
 
 // with gives what h and other say together.
 func (h *history) with(other *history) *history {
-	both := &history{writes: slices.Concat(h.writes, other.writes), opaque: h.opaque || other.opaque, shared: h.shared || other.shared}
+	both := &history{
+		writes: slices.Concat(h.writes, other.writes), appends: slices.Concat(h.appends, other.appends),
+		opaque: h.opaque || other.opaque, shared: h.shared || other.shared,
+	}
 	for _, side := range []*history{h, other} {
 		for name, f := range side.fields {
 			*both.field(name) = *both.field(name).with(f)
@@ -169,9 +174,12 @@ func (c *checker) access(h *history, at inspector.Cursor) (_ *history, _ inspect
 func (c *checker) record(h *history, at, point inspector.Cursor) {
 	h, at, element := c.access(h, at)
 	store := func(values []ast.Expr, targets int) {
-		if element || len(values) != targets {
+		switch {
+		case element || len(values) != targets:
 			h.opaque = true
-		} else {
+		case c.growsItself(at.Parent()):
+			h.appends = append(h.appends, values[0])
+		default:
 			h.writes = append(h.writes, write{values[at.ParentEdgeIndex()], precedes(at, point)})
 		}
 	}
@@ -196,10 +204,25 @@ func (c *checker) record(h *history, at, point inspector.Cursor) {
 	case *ast.UnaryExpr:
 		h.opaque = h.opaque || parent.Op == token.AND && !c.isSent(at.Parent())
 		return
-	case *ast.BinaryExpr:
+	case *ast.BinaryExpr: // a comparison may keep the value from the call
+		h.opaque = h.opaque || parent.Op.Precedence() == token.EQL.Precedence()
 		return
+	case *ast.CallExpr:
+		if c.isBuiltin(parent, "len") || at.ParentEdgeIndex() == 0 && c.growsItself(at.Parent().Parent()) {
+			return
+		}
 	}
 	h.shared = h.shared || !c.isSent(at)
+}
+
+// growsItself reports whether a statement is like v = append(v, item).
+func (c *checker) growsItself(statement inspector.Cursor) bool {
+	assignment, ok := statement.Node().(*ast.AssignStmt)
+	if !ok || assignment.Tok != token.ASSIGN || len(assignment.Lhs) != 1 {
+		return false
+	}
+	call, ok := assignment.Rhs[0].(*ast.CallExpr)
+	return ok && c.isBuiltin(call, "append") && types.ExprString(call.Args[0]) == types.ExprString(assignment.Lhs[0])
 }
 
 // precedes reports whether the statement that holds at runs on every way to a point.
@@ -210,50 +233,6 @@ func precedes(at, point inspector.Cursor) bool {
 		return inList && outer.Parent().Contains(point) && outer.Node().End() <= point.Node().Pos()
 	}
 	return false
-}
-
-// rewritten reports whether an expression is stored in a part of a local variable that may be stored in again.
-func (c *checker) rewritten(at inspector.Cursor) bool {
-	var keys []string // from the expression outwards
-	var target ast.Expr
-	for ; target == nil; at = at.Parent() {
-		switch parent := at.Parent().Node().(type) {
-		case *ast.KeyValueExpr:
-			if name, ok := parent.Key.(*ast.Ident); ok && isField(c.info.Uses[name]) {
-				keys = append(keys, name.Name)
-			}
-		case *ast.CompositeLit:
-			if !isStruct(bare(c.info.TypeOf(parent))) {
-				keys = nil
-			}
-		case *ast.ParenExpr, *ast.UnaryExpr:
-		case *ast.CallExpr:
-			if c.wrapped(parent) == nil {
-				return false
-			}
-		case *ast.AssignStmt:
-			target = parent.Lhs[at.ParentEdgeIndex()]
-		case *ast.ValueSpec:
-			target = parent.Names[at.ParentEdgeIndex()]
-		default:
-			return false
-		}
-	}
-	for selector, ok := target.(*ast.SelectorExpr); ok; selector, ok = target.(*ast.SelectorExpr) {
-		keys, target = append(keys, selector.Sel.Name), selector.X
-	}
-	h, mentions := &history{}, c.mentions[c.local(target)]
-	for _, mention := range mentions[:min(len(mentions), mostMentions)] {
-		if mention.Node().Pos() > at.Node().End() && !c.isSent(mention) {
-			c.record(h, mention, at)
-		} else if mention.Node().Pos() > at.Node().End() {
-			break // it was sent as it is
-		}
-	}
-	for _, key := range slices.Backward(keys) {
-		h = h.field(key)
-	}
-	return h.writes != nil && keys != nil
 }
 
 func isField(obj types.Object) bool {

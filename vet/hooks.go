@@ -200,7 +200,11 @@ func (h hookCheck) checkName(at ast.Node, method *types.Func, label string) {
 		return
 	}
 	message := label + " is no hook's name, so it never runs; did you mean " + meant + "?"
-	if method.Pkg() == h.Pkg {
+	// Many tools share executor.Result, so there only the name says which is meant.
+	word, phase := method.Name(), h.hooks[meant][0].phase
+	isSure := h.hookFor(method.Signature().Params().At(2).Type()) != nil && len(names) == 1 ||
+		isSlip(word, meant, names) && (!strings.HasPrefix(word, phase) || mistypes(word[len(phase):], meant[len(phase):]))
+	if method.Pkg() == h.Pkg && isSure {
 		h.report(at, ruleHookName, h.hooks[meant][0].tool.Slug, message, replacement(at, meant))
 	} else {
 		h.report(at, ruleHookName, h.hooks[meant][0].tool.Slug, message)
