@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -16,6 +17,20 @@ import (
 
 func checkCommands() []*cobra.Command {
 	return []*cobra.Command{vetCommand(), diffCommand(), lintCommand()}
+}
+
+// interruptible ends a command at the first signal, without waiting for it. It is for those that write no file.
+func interruptible(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		done := make(chan error, 1)
+		go func() { done <- run(cmd, args) }()
+		select {
+		case err := <-done:
+			return err
+		case <-cmd.Context().Done():
+			return context.Cause(cmd.Context())
+		}
+	}
 }
 
 // checking is what vet, diff and lint share: a config, which need not exist, and a format.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -24,6 +26,18 @@ func builtCommand(tb testing.TB) string {
 	out, err := exec.CommandContext(tb.Context(), "go", "build", "-o", dir+string(filepath.Separator), ".").CombinedOutput()
 	require.NoError(tb, err, "%s", out)
 	return dir
+}
+
+func TestAnInterruptDoesNotWaitForTheWork(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	cmd := &cobra.Command{}
+	cmd.SetContext(ctx)
+	endless := func(*cobra.Command, []string) error {
+		interrupt()
+		<-t.Context().Done()
+		return nil
+	}
+	assert.ErrorIs(t, interruptible(endless)(cmd, nil), context.Canceled)
 }
 
 // Each script runs in a module of its own that requires the checkout.

@@ -35,7 +35,7 @@ side's path or, if there is none, for all the catalogs of toolbind.yaml. NEW is 
 The config's selection, changes and hooks apply to the catalogs that it lists.`,
 		Example: "  toolbind diff old.json new.json\n  toolbind diff HEAD schemas/github.json\n  toolbind diff origin/main --packages ./...",
 		Args:    cobra.RangeArgs(1, 2),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: interruptible(func(cmd *cobra.Command, args []string) error {
 			cfg, err := c.config(cmd)
 			if err != nil {
 				return err
@@ -54,7 +54,7 @@ The config's selection, changes and hooks apply to the catalogs that it lists.`,
 				}
 			}
 			return printReport(cmd, c.format, report.Report{Findings: changes, Summary: diff.Summary(changes)}, diag.Error)
-		},
+		}),
 	}
 	c.addFlags(cmd)
 	cmd.Flags().StringSliceVarP(&patterns, "packages", "p", nil, "name the call sites and hooks that are affected in these Go `packages`")
@@ -64,7 +64,7 @@ The config's selection, changes and hooks apply to the catalogs that it lists.`,
 func sides(cmd *cobra.Command, args []string, cfg *config.Config) (old, next diff.Side, err error) {
 	next.FS = generator.Disk
 	old, err = side(cmd, args[0])
-	if len(args) == 1 && (err != nil || old.Revision == "") {
+	if len(args) == 1 && err == nil && old.Revision == "" {
 		return old, next, usagef("give OLD and NEW, or a git revision")
 	}
 	if len(args) == 2 && err == nil {

@@ -35,7 +35,7 @@ each provider gets aliased, demoted or non-strict; and the size of each definiti
 
 It reads the catalogs given, or those of toolbind.yaml with its changes. An error or warning gives exit code 1.`,
 		Example: "  toolbind lint\n  toolbind lint --provider openai-strict --top 10 schemas/github.json",
-		RunE: func(cmd *cobra.Command, files []string) error {
+		RunE: interruptible(func(cmd *cobra.Command, files []string) error {
 			cfg, err := c.config(cmd)
 			if err != nil {
 				return err
@@ -68,7 +68,7 @@ It reads the catalogs given, or those of toolbind.yaml with its changes. An erro
 				r.Sizes = r.Sizes[:top]
 			}
 			return printReport(cmd, c.format, r, diag.Error, diag.Warning)
-		},
+		}),
 	}
 	c.addFlags(cmd)
 	cmd.Flags().StringSliceVarP(&names, "provider", "p", nil, "the providers' `names`, if not the config's or else all: "+strings.Join(rules.Names(), ", "))
