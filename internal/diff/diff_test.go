@@ -36,14 +36,15 @@ func TestEachSideIsJudgedInItsOwnDirection(t *testing.T) {
 	const card, cash = `{type: object, required: [k], properties: {k: {const: card}}}`, `{type: object, required: [k], properties: {k: {const: cash}}}`
 	for _, c := range [][4]string{
 		{`{type: integer, maximum: 9}`, `{type: integer, maximum: 5}`, "input-narrowed .p", "output-narrowed .p"},
-		{`{type: integer, maximum: 5}`, `{type: integer}`, "input-widened .p", "output-widened .p"},
+		{`{type: integer, maximum: 5}`, `{type: integer}`, "input-widened .p", "output-loosened .p"},
 		{`{type: integer, exclusiveMinimum: 0}`, `{type: integer, minimum: 1}`, "", ""},
 		{`{type: number, minimum: 0}`, `{type: number, exclusiveMinimum: 0}`, "input-narrowed .p", "output-narrowed .p"},
-		{`{type: number, multipleOf: 4}`, `{type: number, multipleOf: 2}`, "input-widened .p", "output-widened .p"},
+		{`{type: number, multipleOf: 4}`, `{type: number, multipleOf: 2}`, "input-widened .p", "output-loosened .p"},
 		{`{type: integer}`, `{type: number}`, "go-type-changed .p, input-widened .p", "go-type-changed .p, output-widened .p"},
-		{`{type: string, pattern: a}`, `{type: string, pattern: b}`, "input-narrowed .p", "output-widened .p"},
+		{`{type: string, pattern: a}`, `{type: string, pattern: b}`, "input-narrowed .p", "output-loosened .p"},
 		{`{enum: [a, b]}`, `{enum: [a]}`, "go-name-removed .p, enum-value-removed .p", "go-name-removed .p, output-narrowed .p"},
-		{`{enum: [a]}`, `{enum: [b, a]}`, "input-widened .p", "output-widened .p"},
+		{`{type: object, properties: {a: {}}, required: [a]}`, `{type: object, properties: {a: {}}}`, "input-widened .p.a", "output-widened .p.a"},
+		{`{enum: [a]}`, `{enum: [b, a]}`, "input-widened .p", "output-loosened .p"},
 		{`{enum: [a, b]}`, `{type: string, anyOf: [{const: b}, {const: a}]}`, "", ""},
 		{`{type: string, nullable: true}`, `{anyOf: [{type: "null"}, {type: string}]}`, "", ""},
 		{`{type: string}`, `{type: [string, "null"]}`, "go-type-changed .p, input-widened .p", "output-widened .p"},
@@ -60,9 +61,9 @@ func TestEachSideIsJudgedInItsOwnDirection(t *testing.T) {
 		{`{oneOf: [` + card + `, ` + cash + `]}`, `{oneOf: [` + cash + `, ` + card + `]}`, "", ""},
 		{`{oneOf: [` + card + `, ` + cash + `]}`, `{oneOf: [` + card + `, ` + cash + `, {type: string}]}`, "input-widened .p", "output-widened .p"},
 		{`{type: string, oneOf: [{maxLength: 2}, {minLength: 5}]}`, `{type: string, oneOf: [{maxLength: 6}, {minLength: 5}]}`,
-			"input-maybe-narrowed .p, input-widened .p", "output-widened .p, output-narrowed .p"},
-		{`{type: string, not: {enum: [a, b]}}`, `{type: string, not: {enum: [a]}}`, "input-widened .p", "output-widened .p"},
-		{`{type: array, contains: {const: 1}}`, `{type: array, contains: {const: 2}}`, "input-maybe-narrowed .p", "output-widened .p"},
+			"input-maybe-narrowed .p, input-widened .p", "output-loosened .p, output-narrowed .p"},
+		{`{type: string, not: {enum: [a, b]}}`, `{type: string, not: {enum: [a]}}`, "input-widened .p", "output-loosened .p"},
+		{`{type: array, contains: {const: 1}}`, `{type: array, contains: {const: 2}}`, "input-maybe-narrowed .p", "output-loosened .p"},
 	} {
 		for i, side := range []string{"input", "output"} {
 			tool := func(name, property string) []*catalog.Tool {

@@ -21,6 +21,7 @@ type gapKind uint8
 
 const (
 	keywordGap gapKind = iota
+	typeGap
 	requiredGap
 	valueGap
 	branchGap

@@ -102,7 +102,7 @@ func (p *prover) compare(narrow, wide []*schema.Node) []gap {
 		return []gap{{kind: unprovenGap, keyword: "a schema too large to compare"}}
 	}
 	wideTypes := wideAll.PossibleTypes()
-	typeGap := gap{keyword: "type", narrow: typeWords(narrowAll.PossibleTypes()), wide: typeWords(wideTypes)}
+	otherType := gap{kind: typeGap, keyword: "type", narrow: typeWords(narrowAll.PossibleTypes()), wide: typeWords(wideTypes)}
 	var gaps []gap
 	var values []*jsontree.Value
 	for _, s := range from {
@@ -118,7 +118,7 @@ func (p *prover) compare(narrow, wide []*schema.Node) []gap {
 		}
 		for _, t := range endlessTypes {
 			if s.Types&t != 0 && wideTypes&t == 0 {
-				gaps = append(gaps, typeGap)
+				gaps = append(gaps, otherType)
 			} else if s.Types&t != 0 {
 				gaps = append(gaps, p.nearest(judge.Shape{Parts: s.Parts, Types: t}, to, len(from) > 1)...)
 			}
@@ -127,7 +127,7 @@ func (p *prover) compare(narrow, wide []*schema.Node) []gap {
 	values = slices.DeleteFunc(values, func(v *jsontree.Value) bool { return plainlyAllows(to, v) })
 	for _, v := range p.refused(values, narrowAll, wideAll) {
 		if schema.TypeOf(v)&wideTypes == 0 {
-			gaps = append(gaps, typeGap)
+			gaps = append(gaps, otherType)
 		} else {
 			gaps = append(gaps, gap{kind: valueGap, keyword: "enum", narrow: v.String()})
 		}

@@ -30,6 +30,7 @@ var (
 	noLongerReadOnly   = rule{"no-longer-read-only", report.ModelReads}
 	nowDestructive     = rule{"now-destructive", report.ModelReads}
 	hintRelaxed        = rule{"hint-relaxed", report.ModelReads}
+	outputLoosened     = rule{"output-loosened", report.ModelReads}
 	nowDeprecated      = rule{"now-deprecated", report.ModelReads}
 
 	toolAdded       = rule{"tool-added", report.Safe}

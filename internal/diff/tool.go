@@ -100,7 +100,7 @@ func (d toolDiff) schemas(dir direction, old, next *schema.Node) bool {
 				d.add(dir.narrowing(g), offset, path, "%s", g.narrowing())
 				delete(w.added, path) // "is now required" says it
 			default:
-				d.add(dir.widened, offset, path, "%s", g.widening())
+				d.add(dir.widening(g), offset, path, "%s", g.widening())
 			}
 		}
 	}
@@ -126,4 +126,12 @@ func (dir direction) narrowing(g gap) rule {
 		return inputMaybeNarrowed
 	}
 	return dir.narrowed
+}
+
+// widening spares a result that keeps its shape: results are lenient, so a new value reaches its field as any other.
+func (dir direction) widening(g gap) rule {
+	if dir == outputs && g.kind != typeGap && g.kind != requiredGap && g.kind != branchGap {
+		return outputLoosened
+	}
+	return dir.widened
 }
