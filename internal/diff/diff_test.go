@@ -62,8 +62,8 @@ func TestEachSideIsJudgedInItsOwnDirection(t *testing.T) {
 		{`{oneOf: [` + card + `, ` + cash + `]}`, `{oneOf: [` + card + `, ` + cash + `, {type: string}]}`, "input-widened .p", "output-widened .p"},
 		{`{type: string, oneOf: [{maxLength: 2}, {minLength: 5}]}`, `{type: string, oneOf: [{maxLength: 6}, {minLength: 5}]}`,
 			"input-maybe-narrowed .p, input-widened .p", "output-loosened .p, output-narrowed .p"},
-		{`{type: string, not: {enum: [a, b]}}`, `{type: string, not: {enum: [a]}}`, "input-widened .p", "output-loosened .p"},
-		{`{type: array, contains: {const: 1}}`, `{type: array, contains: {const: 2}}`, "input-maybe-narrowed .p", "output-loosened .p"},
+		{`{type: string, not: {enum: [a, b]}}`, `{type: string, not: {enum: [a]}}`, "input-widened .p", "output-widened .p"},
+		{`{type: array, contains: {const: 1}}`, `{type: array, contains: {const: 2}}`, "input-maybe-narrowed .p", "output-widened .p"},
 	} {
 		for i, side := range []string{"input", "output"} {
 			tool := func(name, property string) []*catalog.Tool {
@@ -129,4 +129,21 @@ func TestAToolkitIsKnownByItsPackageUnlessTwoFilesAreCompared(t *testing.T) {
 	assert.Equal(t, "tool-removed, tool-added", rules(diff.Catalogs(read(t, "old.yaml", named), read(t, "new.yaml", renamed))))
 	folder := func(name string) []*catalog.Tool { return append(read(t, "kept.yaml", plain), read(t, name, plain)...) }
 	assert.Equal(t, "tool-removed, tool-added", rules(diff.Catalogs(folder("a.yaml"), folder("b.yaml"))))
+}
+
+func TestUnionsThatMultiplyAtEachLevelAreGivenUpOn(t *testing.T) {
+	tool := func(most int) []*catalog.Tool {
+		var defs strings.Builder
+		for i := range 14 {
+			branches := func(first, count int) (list string) {
+				for j := range count {
+					list += fmt.Sprintf(`{type: object, properties: {x: {$ref: "#/$defs/d%d"}, v: {maximum: %d}}},`, (first+j)%14, most+j)
+				}
+				return list
+			}
+			fmt.Fprintf(&defs, "d%d: {oneOf: [%s], anyOf: [%s]},", i, branches(i+1, 4), branches(3*i, 3))
+		}
+		return read(t, "t.yaml", fmt.Sprintf(`tools: [{name: t, inputSchema: {type: object, properties: {r: {$ref: "#/$defs/d0"}}, $defs: {%s}}}]`, &defs))
+	}
+	assert.Contains(t, rules(diff.Catalogs(tool(5), tool(4))), "input-maybe-narrowed")
 }

@@ -76,8 +76,12 @@ func (p *prover) gaps(narrow, wide []*schema.Node) []gap {
 func (p *prover) shapesOf(nodes ...*schema.Node) ([]judge.Shape, bool) {
 	key := p.ids.key(nodes)
 	shapes, known := p.shapes[key]
-	if !known {
-		if all, ok := judge.Shapes(nodes...); ok {
+	if !known && p.budget > 0 {
+		all, ok := judge.Shapes(nodes...)
+		for _, s := range all { // unions that multiply cost more to spell out than to compare
+			p.budget -= len(s.Parts) / 2
+		}
+		if ok {
 			shapes = append([]judge.Shape{}, all...)
 		}
 		p.shapes[key] = shapes
@@ -99,13 +103,16 @@ func (p *prover) compare(narrow, wide []*schema.Node) []gap {
 		if p.budget > 0 && p.fingerprint(narrowAll) == p.fingerprint(wideAll) {
 			return nil
 		}
-		return []gap{{kind: unprovenGap, keyword: "a schema too large to compare"}}
+		return tooLarge()
 	}
 	wideTypes := wideAll.PossibleTypes()
 	otherType := gap{kind: typeGap, keyword: "type", narrow: typeWords(narrowAll.PossibleTypes()), wide: typeWords(wideTypes)}
 	var gaps []gap
 	var values []*jsontree.Value
 	for _, s := range from {
+		if p.budget < 0 { // it ran out further in
+			return append(gaps, tooLarge()...)
+		}
 		if listed := s.Values(); listed != nil {
 			values = append(values, listed...)
 			continue
@@ -134,6 +141,8 @@ func (p *prover) compare(narrow, wide []*schema.Node) []gap {
 	}
 	return gaps
 }
+
+func tooLarge() []gap { return []gap{{kind: unprovenGap, keyword: "a schema too large to compare"}} }
 
 func typeWords(t schema.Types) string {
 	switch t {
@@ -183,6 +192,9 @@ func (p *prover) nearest(s judge.Shape, candidates []judge.Shape, isBranch bool)
 		gaps := p.keywords(s, c)
 		if gaps == nil {
 			return nil
+		}
+		if p.budget -= len(gaps); p.budget < 0 {
+			return gaps
 		}
 		if best == nil || len(gaps) < len(best) {
 			best = gaps

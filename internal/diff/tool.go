@@ -130,7 +130,7 @@ func (dir direction) narrowing(g gap) rule {
 
 // widening spares a result that keeps its shape: results are lenient, so a new value reaches its field as any other.
 func (dir direction) widening(g gap) rule {
-	if dir == outputs && g.kind != typeGap && g.kind != requiredGap && g.kind != branchGap {
+	if dir == outputs && (g.kind == keywordGap || g.kind == valueGap) {
 		return outputLoosened
 	}
 	return dir.widened
