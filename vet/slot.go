@@ -46,16 +46,19 @@ func (s *slot) faults(v *jsontree.Value) []executor.Fault {
 	return s.judge(v)
 }
 
+// mostShapes bounds the shapes of one slot. With more, anything may be inside it.
+const mostShapes = 1000
+
 func (s *slot) shapes() []judge.Shape {
 	if s.expanded != nil {
 		return s.expanded
 	}
 	for _, option := range s.options {
 		shapes, ok := judge.Shapes(option...)
-		if !ok {
-			shapes = []judge.Shape{{Types: schema.AllTypes}}
+		if s.expanded = append(s.expanded, shapes...); !ok || len(s.expanded) > mostShapes {
+			s.expanded = []judge.Shape{{Types: schema.AllTypes}}
+			break
 		}
-		s.expanded = append(s.expanded, shapes...)
 	}
 	return s.expanded
 }

@@ -18,6 +18,7 @@ type tool struct {
 	input   *types.TypeName
 	root    *slot
 	structs map[*types.TypeName]*structure
+	fitted  int // the shapes that were tried on its structs
 }
 
 // structure is a generated struct, with every shape that its values may have to fit.
@@ -85,6 +86,9 @@ func (t *tool) read() {
 // mostVisits bounds how often a type that holds itself is followed.
 const mostVisits = 1000
 
+// mostFitted bounds the work on one tool, whose unions may multiply at each level.
+const mostFitted = 20_000
+
 // bind notes, for each struct within typ, the schemas that apply where typ fills a slot.
 func (t *tool) bind(typ types.Type, at *slot, visits map[*types.Named]int) {
 	typ = bare(typ)
@@ -116,9 +120,10 @@ func (t *tool) bindStruct(named *types.Named, u *types.Struct, at *slot, visits 
 		}
 		t.structs[named.Obj()] = s
 	}
-	if visits[named] > mostVisits {
+	if visits[named] > mostVisits || t.fitted > mostFitted {
 		at = t.anything()
 	}
+	t.fitted += len(at.shapes())
 	shapes := slices.DeleteFunc(s.fitting(at.shapes()), func(shape judge.Shape) bool {
 		return slices.ContainsFunc(s.shapes, func(known judge.Shape) bool { return slices.Equal(known.Parts, shape.Parts) })
 	})

@@ -74,6 +74,25 @@ func TestCases(t *testing.T) {
 	assert.Equal(t, want, analyze(t, m.Dir, true))
 }
 
+func TestUnionsThatMultiplyAtEachLevelLeaveTheRestChecked(t *testing.T) {
+	var defs strings.Builder
+	for i := range 14 {
+		branches := func(first, count int) (list string) {
+			for j := range count {
+				list += fmt.Sprintf(`{type: object, properties: {x: {$ref: "#/$defs/d%d"}, v: {maximum: %d}}},`, (first+j)%14, j)
+			}
+			return list
+		}
+		fmt.Fprintf(&defs, "d%d: {oneOf: [%s], anyOf: [%s]},", i, branches(i+1, 4), branches(3*i, 3))
+	}
+	m := testkit.NewModule(t)
+	m.Write("deep.yaml", fmt.Sprintf(`tools: [{name: t, inputSchema: {type: object, $defs: {%s},
+  properties: {count: {type: integer, maximum: 1}, r: {$ref: "#/$defs/d0"}}}}]`, &defs))
+	m.Write("app/app.go", fmt.Sprintf("package app\nimport %q\nvar _ = deep.TInput{Count: new(int64(2))}", testkit.ModulePath+"/tools/deep"))
+	m.Generate(config.Config{Out: "tools", Catalogs: []string{filepath.Join(m.Dir, "deep.yaml")}})
+	assert.Equal(t, map[string][]string{"app/app.go:3": {"invalid-constant"}}, analyze(t, m.Dir, false))
+}
+
 func TestNothingIsReportedInThisRepository(t *testing.T) {
 	assert.Empty(t, analyze(t, testkit.Root(), false))
 }
