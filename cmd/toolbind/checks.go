@@ -15,10 +15,6 @@ import (
 	"github.com/toolbind/toolbind/internal/waiver"
 )
 
-func checkCommands() []*cobra.Command {
-	return []*cobra.Command{vetCommand(), diffCommand(), lintCommand()}
-}
-
 // interruptible ends a command at the first signal, without waiting for it. It is for those that write no file.
 func interruptible(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {

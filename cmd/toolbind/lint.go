@@ -43,7 +43,7 @@ It reads the catalogs given, or those of toolbind.yaml with its changes. An erro
 			locked, diags := lock.New(), diag.List(nil)
 			switch {
 			case len(files) > 0:
-				cfg = &config.Config{CheckSettings: cfg.CheckSettings}
+				cfg = &config.Config{Waivers: cfg.Waivers}
 				for _, file := range files {
 					cfg.Catalogs = append(cfg.Catalogs, filepath.ToSlash(file))
 				}

@@ -57,10 +57,7 @@ Exit codes: 0 done, 1 findings or bad input, 2 wrong usage.`,
 		started = err == nil
 		return err
 	}
-	root.AddCommand(generateCommand(), checkCommand(), initCommand())
-	root.AddCommand(providerCommands()...)
-	root.AddCommand(pullCommands()...)
-	root.AddCommand(checkCommands()...)
+	root.AddCommand(initCommand(), pullCommand(), generateCommand(), checkCommand(), showCommand(), vetCommand(), diffCommand(), lintCommand())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)

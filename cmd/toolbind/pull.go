@@ -24,7 +24,7 @@ import (
 	"github.com/toolbind/toolbind/internal/suggest"
 )
 
-func pullCommands() []*cobra.Command {
+func pullCommand() *cobra.Command {
 	var (
 		p          puller
 		configFile string
@@ -52,7 +52,7 @@ A file that a pull fails to refresh stays as it was. A pull ends with what has c
 	cmd.PersistentFlags().DurationVar(&p.Timeout, "timeout", 30*time.Second, "how long a server may take to start, and to answer each request")
 	cmd.PersistentFlags().IntVar(&p.PageSize, "page-size", composioapi.ToolsPerPage, "how many tools to ask Composio for at a time")
 	cmd.AddCommand(pullComposioCommand(&p), pullMCPCommand(&p))
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func configuredPulls(cmd *cobra.Command, file string, only []string) ([]pullJob, error) {
@@ -205,7 +205,7 @@ func progressPrinter(cmd *cobra.Command, name string) func(kind string, done, to
 		if printed = time.Now(); total > 0 {
 			cmd.PrintErrf("%s: %d of %d %s\n", name, done, total, kind)
 		} else {
-			cmd.PrintErrf("%s: %d %s listed\n", name, done, kind)
+			cmd.PrintErrf("%s: %s listed\n", name, count(done, strings.TrimSuffix(kind, "s")))
 		}
 	}
 }

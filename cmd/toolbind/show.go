@@ -16,8 +16,6 @@ import (
 	"github.com/toolbind/toolbind/internal/toolkit"
 )
 
-func providerCommands() []*cobra.Command { return []*cobra.Command{showCommand()} }
-
 func showCommand() *cobra.Command {
 	var (
 		provider, configFile string

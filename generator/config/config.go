@@ -19,7 +19,7 @@ type Config struct {
 	Toolkits map[string]Toolkit `json:"toolkits,omitempty" jsonschema_description:"Toolkits with settings, by name."`
 	Formats  Formats            `json:"formats,omitempty" jsonschema_description:"What to do with the format keyword."`
 	ProviderSettings
-	CheckSettings
+	Waivers []Waiver `json:"waivers,omitempty" jsonschema_description:"Findings of lint, diff and vet to accept."`
 
 	file *source.File
 }
@@ -39,7 +39,7 @@ type Toolkit struct {
 	Exclude []string        `json:"exclude,omitempty" jsonschema_description:"Selectors of tools to leave out."`
 	Hooks   Hooks           `json:"hooks,omitempty" jsonschema_description:"The hooks that a program must implement."`
 	Tools   map[string]Tool `json:"tools,omitempty" jsonschema_description:"Changes to tools, by selector."`
-	PullSettings
+	Source  *Source         `json:"source,omitempty" jsonschema_description:"Where toolbind pull gets the catalog. Give one of composio, command and url."`
 }
 
 // Hooks picks the members of a toolkit's Hooks interface.

@@ -41,7 +41,8 @@ func newLowerer(opts Options, output bool) *lowerer {
 
 // lower gives the type of a value to which all of nodes apply.
 func (l *lowerer) lower(nodes ...*schema.Node) Use {
-	if l.budget < 0 || len(l.open) > limits.CatalogDepth {
+	leadsOn := func(n *schema.Node) bool { return n.IsComposite() || n.HasObjectRules() || n.HasArrayRules() }
+	if (l.budget < 0 || len(l.open) > limits.CatalogDepth) && slices.ContainsFunc(nodes, leadsOn) {
 		l.truncated = true
 		return Use{Type: rawType}
 	}

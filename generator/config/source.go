@@ -1,10 +1,5 @@
 package config
 
-// PullSettings says where a catalog comes from.
-type PullSettings struct {
-	Source *Source `json:"source,omitempty" jsonschema_description:"Where toolbind pull gets the catalog. Give one of composio, command and url."`
-}
-
 // Source is a Composio toolkit or an MCP server. Only toolbind pull reads it.
 type Source struct {
 	Composio string            `json:"composio,omitempty" jsonschema:"minLength=1" jsonschema_description:"The slug of a Composio toolkit."`

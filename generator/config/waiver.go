@@ -1,10 +1,5 @@
 package config
 
-// CheckSettings configures lint, diff and vet.
-type CheckSettings struct {
-	Waivers []Waiver `json:"waivers,omitempty" jsonschema_description:"Findings of lint, diff and vet to accept."`
-}
-
 // Waiver accepts the findings of one rule. They are then counted, and fail nothing.
 type Waiver struct {
 	Rule   string `json:"rule" jsonschema:"minLength=1" jsonschema_description:"The rule's id, which ends each finding."`
