@@ -100,8 +100,9 @@ func callRows(r calls.Results) []row {
 	add("Decode plus validation", calls.OurDecode, "MCP Go SDK", calls.SDKDecode, 10)
 	add("Validation plus encoding", calls.OurEncode, "ogen", calls.OgenEncode, 2)
 	add("A model's call with two hooks", calls.OurCall, "MCP Go SDK", calls.SDKCall, 10)
+	rows = append(rows, row{"· if a hook changes the arguments", "MCP Go SDK", seconds, geometricMean(r, calls.OurChangedCall, sizes), geometricMean(r, calls.SDKCall, sizes), target{}})
 	for _, pair := range [][2]string{{tenfoldText, large}, {tenfoldList, longList}} {
-		ten, one := r[calls.OurCall][pair[0]], r[calls.OurCall][pair[1]]
+		ten, one := r[calls.OurChangedCall][pair[0]], r[calls.OurChangedCall][pair[1]]
 		rows = append(rows,
 			row{"A call with " + pair[0] + ", time", pair[1], seconds, ten.Seconds, one.Seconds, atMost(12)},
 			row{"A call with " + pair[0] + ", allocated", pair[1], megabytes, ten.Megabytes, one.Megabytes, atMost(12)})

@@ -89,7 +89,11 @@ func (c *Call) flush() error {
 	if !c.edited {
 		return nil
 	}
-	contract := c.prepared.input
+	contract, before := c.prepared.input, c.unedited
+	if c.unedited = nil; before != nil && contract.codec.Equal(before, c.input) { // most hooks only look
+		c.input, c.edited = before, false
+		return nil
+	}
 	args, same, err := contract.encode(c.input)
 	if c.checked = err == nil && c.view == nil; err != nil {
 		if args, err = contract.codec.EncodeUnchecked(c.input); err != nil {

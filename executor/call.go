@@ -33,7 +33,8 @@ type Call struct {
 
 	original, args []byte
 	input          any  // args decoded, or nil
-	edited         bool // input is newer than args
+	edited         bool // a hook has input, which may be newer than args
+	unedited       any  // input as it was before that, or nil
 	checked        bool // args passed validation as they are
 	open           bool // the arguments may be changed
 
@@ -126,7 +127,7 @@ func (c *Call) SetArguments(v any) error {
 	}
 	args, err := marshal(v)
 	if err == nil {
-		c.args, c.input, c.edited, c.checked = slices.Clone(args), nil, false, false
+		c.args, c.input, c.unedited, c.edited, c.checked = slices.Clone(args), nil, nil, false, false
 	}
 	return err
 }
@@ -166,10 +167,15 @@ func (c *Call) takeInput() (any, error) {
 
 // editInput gives the input for a hook to change.
 func (c *Call) editInput() (in any, err error) {
-	if in, err = c.takeInput(); err == nil {
-		c.input, c.edited = in, true
+	if in, err = c.takeInput(); err != nil {
+		return nil, err
 	}
-	return in, err
+	// Unchecked arguments may lack a hidden parameter, which a hook can set even to its zero value.
+	if codec := c.prepared.input.codec; c.checked && codec.Cloneable() {
+		c.unedited, in = in, codec.Clone(in)
+	}
+	c.input, c.edited = in, true
+	return in, nil
 }
 
 // Key is a place where a hook keeps a value for a later hook of the same call.

@@ -83,6 +83,17 @@ func TestRulesThatMentionABoundParameter(t *testing.T) {
 	assert.NoError(t, err, "a bound union need not be set")
 }
 
+func TestHookSuppliesAHiddenZero(t *testing.T) {
+	backend := answering(`{}`)
+	ex := executor.New(backend,
+		executor.ModifySchema(func(_ *executor.Tool, d *executor.Definition) error { return d.Hide("owner") }),
+		executor.BeforeTool(github.GetRepoTool, func(_ context.Context, _ *executor.Call, in *github.GetRepoInput) error { in.Owner = ""; return nil }),
+	)
+	_, err := ex.Dispatch(t.Context(), github.GetRepoTool.Tool, []byte(`{"repo":"site"}`))
+	require.NoError(t, err)
+	assert.Equal(t, []string{`{"owner":"","repo":"site"}`}, backend.calls)
+}
+
 func TestModifiedSchemaIsEnforced(t *testing.T) {
 	backend, list := answering(`{}`), github.ListIssuesTool.Tool
 	plain := executor.New(backend)

@@ -1,13 +1,14 @@
 package executor
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
 
 	"github.com/go-faster/jx"
+
+	"github.com/toolbind/toolbind/internal/codec"
 )
 
 // Result is what a tool gave back: JSON, parts, or both. It is the output type
@@ -159,9 +160,7 @@ func (r *Result) Decode(v any) error {
 	if u, ok := v.(json.Unmarshaler); ok {
 		return u.UnmarshalJSON(data)
 	}
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	return dec.Decode(v)
+	return codec.UnmarshalStandard(data, v)
 }
 
 // SetJSON replaces the data with v, encoded. Text is rebuilt from it, documents are dropped, and images, audio and links stay.
@@ -181,11 +180,7 @@ func marshal(v any) ([]byte, error) {
 		}
 		return data, err
 	}
-	var text bytes.Buffer
-	enc := json.NewEncoder(&text)
-	enc.SetEscapeHTML(false)
-	err := enc.Encode(v)
-	return bytes.TrimSpace(text.Bytes()), err
+	return codec.MarshalStandard(v)
 }
 
 func (r *Result) setData(data []byte) {

@@ -5,6 +5,7 @@ package calls
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 	"slices"
 
 	"github.com/go-faster/jx"
@@ -19,7 +20,8 @@ import (
 type Case struct {
 	tool    *executor.Tool
 	handler local.Handler
-	hooks   executor.Option
+	// Two before hooks, of which one only looks at the arguments, and an after hook.
+	look, change, after executor.Option
 
 	ogenDecode func([]byte) (ogenType, error)
 	addToSDK   func(*mcp.Server)
@@ -43,6 +45,8 @@ func NewCase[Ogen, Plain, In, Out any](tool executor.Typed[In, Out]) Case {
 	var typed Out // a tool with output fields gets the same answer, which it holds as new fields
 	text, _ := json.Marshal(answer)
 	must(json.Unmarshal(text, &typed))
+	// Any change makes the executor encode and check all the arguments again. An empty map of extras is one that nearly every tool allows.
+	field, hasExtras := reflect.TypeFor[In]().FieldByName("AdditionalProperties")
 	return Case{
 		tool: tool.Tool,
 		handler: local.Handle(tool, func(context.Context, *executor.Call, *In) (*Out, error) {
@@ -52,10 +56,14 @@ func NewCase[Ogen, Plain, In, Out any](tool executor.Typed[In, Out]) Case {
 			}
 			return &typed, nil
 		}),
-		hooks: executor.Chain(
-			executor.BeforeTool(tool, func(context.Context, *executor.Call, *In) error { return nil }),
-			executor.AfterTool(tool, func(context.Context, *executor.Call, *Out) error { return nil }),
-		),
+		look: executor.BeforeTool(tool, func(context.Context, *executor.Call, *In) error { return nil }),
+		change: executor.BeforeTool(tool, func(_ context.Context, _ *executor.Call, in *In) error {
+			if hasExtras {
+				reflect.ValueOf(in).Elem().FieldByIndex(field.Index).Set(reflect.MakeMap(field.Type))
+			}
+			return nil
+		}),
+		after: executor.AfterTool(tool, func(context.Context, *executor.Call, *Out) error { return nil }),
 		ogenDecode: func(data []byte) (ogenType, error) {
 			v, d := any(new(Ogen)).(ogenType), jx.GetDecoder()
 			d.ResetBytes(data)

@@ -14,7 +14,7 @@ import (
 type Workload struct {
 	Name      string
 	Arguments map[string]string
-	OursOnly  bool // only for OurCall
+	OursOnly  bool // only for OurChangedCall
 }
 
 // AverageSize gives the mean size of the arguments in bytes.
@@ -28,14 +28,15 @@ func (w Workload) AverageSize() int {
 
 // The contenders.
 const (
-	OurDecode  = "our decode"
-	OgenDecode = "ogen decode"
-	SDKDecode  = "sdk decode"
-	OurEncode  = "our encode"
-	OgenEncode = "ogen encode"
-	OurCall    = "our call"
-	SDKCall    = "sdk call"
-	Tokenizer  = "tokenizer" // jx reading every token and keeping nothing: the floor under OurDecode
+	OurDecode      = "our decode"
+	OgenDecode     = "ogen decode"
+	SDKDecode      = "sdk decode"
+	OurEncode      = "our encode"
+	OgenEncode     = "ogen encode"
+	OurCall        = "our call"
+	OurChangedCall = "our changed call"
+	SDKCall        = "sdk call"
+	Tokenizer      = "tokenizer" // jx reading every token and keeping nothing: the floor under OurDecode
 )
 
 // Cost is the time and the allocation of one operation, round by round.
@@ -62,8 +63,8 @@ func Main(cases ...Case) {
 	var entries []entry
 	p := newPlayers(cases)
 	for _, w := range workloads {
-		for _, contender := range []string{OurDecode, OgenDecode, SDKDecode, OurEncode, OgenEncode, OurCall, SDKCall, Tokenizer} {
-			if w.OursOnly && contender != OurCall || !strings.Contains(contender+"/"+w.Name, *only) {
+		for _, contender := range []string{OurDecode, OgenDecode, SDKDecode, OurEncode, OgenEncode, OurCall, OurChangedCall, SDKCall, Tokenizer} {
+			if w.OursOnly && contender != OurChangedCall || !strings.Contains(contender+"/"+w.Name, *only) {
 				continue
 			}
 			e := entry{contender: contender, workload: w.Name}

@@ -14,9 +14,9 @@ import (
 
 // players are our executor, and the SDK's server from just behind its transport.
 type players struct {
-	executor *executor.Executor
-	receive  mcp.MethodHandler
-	session  *mcp.ServerSession
+	executors map[string]*executor.Executor
+	receive   mcp.MethodHandler
+	session   *mcp.ServerSession
 
 	tokens jx.Decoder
 	text   []byte
@@ -25,12 +25,13 @@ type players struct {
 func newPlayers(cases []Case) *players {
 	p, server := new(players), mcp.NewServer(&mcp.Implementation{Name: "bench"}, nil)
 	var handlers []local.Handler
-	var hooks []executor.Option
+	var looking, changing []executor.Option
 	for _, c := range cases {
-		handlers, hooks = append(handlers, c.handler), append(hooks, c.hooks)
+		handlers, looking, changing = append(handlers, c.handler), append(looking, c.look, c.after), append(changing, c.change, c.after)
 		c.addToSDK(server)
 	}
-	p.executor = executor.New(local.New(handlers...), hooks...)
+	backend := local.New(handlers...)
+	p.executors = map[string]*executor.Executor{OurCall: executor.New(backend, looking...), OurChangedCall: executor.New(backend, changing...)}
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		p.receive = next
 		return next
@@ -59,9 +60,10 @@ func (p *players) operation(contender string, c Case, args []byte) func() error 
 		in, err := c.ogenDecode(args)
 		must(err)
 		return func() error { _, err := ogenEncode(in); return err }
-	case OurCall:
+	case OurCall, OurChangedCall:
+		ex := p.executors[contender]
 		return func() error {
-			result, err := p.executor.Dispatch(ctx, c.tool, args)
+			result, err := ex.Dispatch(ctx, c.tool, args)
 			if err == nil && result.Text() == "" {
 				err = fmt.Errorf("%s gave no text", c.tool.Slug())
 			}

@@ -6,7 +6,10 @@ import (
 	"unsafe"
 )
 
-// Clone copies v, a pointer to the codec's type for which Encode reported "same".
+// Cloneable reports whether the codec's type has none of the user's own types in it.
+func (c *Codec) Cloneable() bool { return c.cloneable }
+
+// Clone copies v, a pointer to the codec's type that was decoded or for which Encode reported "same".
 // The copy shares only the text of strings, so it is much quicker than decoding.
 func (c *Codec) Clone(v any) any {
 	clone := reflect.New(c.root.typ)
@@ -23,6 +26,8 @@ func (p *plan) unshare(at unsafe.Pointer) {
 	switch p.form {
 	case formRaw:
 		*(*[]byte)(at) = bytes.Clone(*(*[]byte)(at))
+	case formAny:
+		*(*any)(at) = cloneAny(*(*any)(at))
 	case formPointer, formNullable:
 		if target := (*unsafe.Pointer)(at); *target != nil {
 			*target = p.elem.copyOf(*target)
@@ -41,6 +46,25 @@ func (p *plan) unshare(at unsafe.Pointer) {
 			p.unshareExtras(reflect.NewAt(p.extras.typ, p.extras.in(at)).Elem())
 		}
 	}
+}
+
+// cloneAny copies what the decoder makes of any JSON.
+func cloneAny(v any) any {
+	switch v := v.(type) {
+	case []any:
+		clone := make([]any, len(v))
+		for i, item := range v {
+			clone[i] = cloneAny(item)
+		}
+		return clone
+	case map[string]any:
+		clone := make(map[string]any, len(v))
+		for key, value := range v {
+			clone[key] = cloneAny(value)
+		}
+		return clone
+	}
+	return v
 }
 
 func (p *plan) copyOf(at unsafe.Pointer) unsafe.Pointer {
@@ -75,4 +99,44 @@ func (p *plan) unshareExtras(v reflect.Value) {
 		clone.SetMapIndex(entries.Key(), value.Elem())
 	}
 	v.Set(clone)
+}
+
+// Equal reports whether two pointers to the codec's type hold the same. It is reflect.DeepEqual, with quick ways for the common forms.
+func (c *Codec) Equal(a, b any) bool {
+	return c.root.bare.equal(reflect.ValueOf(a).UnsafePointer(), reflect.ValueOf(b).UnsafePointer())
+}
+
+func (p *plan) equal(a, b unsafe.Pointer) bool {
+	switch p.form {
+	case formString:
+		return *(*string)(a) == *(*string)(b)
+	case formInt, formFloat:
+		return *(*int64)(a) == *(*int64)(b)
+	case formBool:
+		return *(*bool)(a) == *(*bool)(b)
+	case formPointer:
+		a, b = *(*unsafe.Pointer)(a), *(*unsafe.Pointer)(b)
+		return a == b || a != nil && b != nil && p.elem.equal(a, b)
+	case formList:
+		x, y := (*slice)(a), (*slice)(b)
+		same := x.len == y.len && p.isNil(a) == p.isNil(b)
+		for i := uintptr(0); same && i < uintptr(x.len); i++ {
+			same = p.rest.equal(unsafe.Add(x.data, i*p.rest.size), unsafe.Add(y.data, i*p.rest.size))
+		}
+		return same
+	case formStruct:
+		if p.hasOnlyFields(a) && p.hasOnlyFields(b) {
+			for i := range p.fields {
+				if f := &p.fields[i]; !f.plan.equal(unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)) {
+					return false
+				}
+			}
+			return true
+		}
+	}
+	return p.isNil(a) && p.isNil(b) || reflect.DeepEqual(reflect.NewAt(p.typ, a).Interface(), reflect.NewAt(p.typ, b).Interface())
+}
+
+func (p *plan) hasOnlyFields(at unsafe.Pointer) bool {
+	return p.nonObject.typ == nil && (p.extras.typ == nil || *(*unsafe.Pointer)(p.extras.in(at)) == nil)
 }

@@ -17,8 +17,8 @@ import (
 
 // Codec is a schema compiled for one Go type. It is safe for concurrent use.
 type Codec struct {
-	root    *plan
-	partial bool
+	root               *plan
+	partial, cloneable bool
 }
 
 // Target is the Go side of a Codec. The zero Target stands for none.
@@ -31,7 +31,8 @@ type Target struct {
 // New compiles a schema.
 func New(n *schema.Node, target Target) *Codec {
 	c := newCompiler(n.NeedsLibrary())
-	return &Codec{c.compile(goType{typ: target.Type, custom: target.Custom}, n), c.relaxed}
+	root := c.compile(goType{typ: target.Type, custom: target.Custom}, n)
+	return &Codec{root, c.relaxed, !c.custom}
 }
 
 // Partial reports whether the schema needs a library. The codec then refuses

@@ -14,6 +14,7 @@ type compiler struct {
 	// relaxed is for a schema with keywords that the codec skips. Two branches
 	// may differ only in those, so oneOf must be read as anyOf.
 	relaxed bool
+	custom  bool // whether a user's own type was met
 	plans   map[planKey]*plan
 }
 
@@ -26,7 +27,7 @@ type planKey struct {
 var anyValue = &schema.Node{}
 
 func newCompiler(relaxed bool) *compiler {
-	return &compiler{relaxed, map[planKey]*plan{}}
+	return &compiler{relaxed: relaxed, plans: map[planKey]*plan{}}
 }
 
 func (c *compiler) compile(g goType, n *schema.Node) *plan {
@@ -67,7 +68,7 @@ func (c *compiler) build(key planKey) *plan {
 	}
 	g, n := key.goType, key.node
 	p := &plan{form: g.form(), typ: g.typ, nullable: g.nullable, node: n, orNull: key.orNull, types: n.Types, branches: n.IsComposite()}
-	c.plans[key] = p
+	c.plans[key], c.custom = p, c.custom || g.custom
 	if p.types == 0 {
 		p.types = schema.AllTypes
 	}

@@ -24,10 +24,10 @@ func (d *decoder) custom(p *plan, at unsafe.Pointer) error {
 		return err
 	}
 	target := reflect.NewAt(p.typ, at).Interface()
-	if err = unmarshalStandard(text, target); err != nil {
+	if err = UnmarshalStandard(text, target); err != nil {
 		if tree, syntaxErr := jsontree.Parse(text); syntaxErr == nil && plainIntegers(tree) {
 			p.zero(at)
-			err = unmarshalStandard(tree.JSON(), target)
+			err = UnmarshalStandard(tree.JSON(), target)
 		}
 	}
 	if err == nil && (!mayChange.Match(text) || survives(text, target)) {
@@ -52,7 +52,7 @@ func blame(text []byte, typ reflect.Type) (path Path) {
 	root, err := jsontree.Parse(text)
 	refused := func() bool {
 		part, target := root.JSON(), reflect.New(typ).Interface()
-		return unmarshalStandard(part, target) != nil || !survives(part, target)
+		return UnmarshalStandard(part, target) != nil || !survives(part, target)
 	}
 	const deepest = 8 // each level reads its part again
 	for v := root; err == nil && v != nil && len(path) < deepest; {
@@ -75,7 +75,17 @@ func blame(text []byte, typ reflect.Type) (path Path) {
 	return path
 }
 
-func unmarshalStandard(text []byte, target any) error {
+// MarshalStandard is json.Marshal without the escapes for HTML, which only cost a model tokens.
+func MarshalStandard(v any) ([]byte, error) {
+	var text bytes.Buffer
+	enc := json.NewEncoder(&text)
+	enc.SetEscapeHTML(false)
+	err := enc.Encode(v)
+	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+}
+
+// UnmarshalStandard is json.Unmarshal, with a number in an interface as a json.Number.
+func UnmarshalStandard(text []byte, target any) error {
 	dec := json.NewDecoder(bytes.NewReader(text))
 	dec.UseNumber()
 	return dec.Decode(target)

@@ -2,7 +2,6 @@ package codec
 
 import (
 	"bytes"
-	"encoding/json"
 	"math"
 	"reflect"
 	"strconv"
@@ -159,13 +158,11 @@ func (e *encoder) custom(p *plan, at unsafe.Pointer) Faults {
 		}
 	}
 	e.reshaped = true
-	var text bytes.Buffer
-	enc := json.NewEncoder(&text)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(reflect.NewAt(p.typ, at).Interface()); err != nil { // its text may quote the value
+	text, err := MarshalStandard(reflect.NewAt(p.typ, at).Interface())
+	if err != nil { // its text may quote the value
 		return cannot("holds a Go value that encoding/json cannot write")
 	}
-	return e.raw(p, bytes.TrimSpace(text.Bytes()))
+	return e.raw(p, text)
 }
 
 func (e *encoder) container(p *plan, at unsafe.Pointer) (faults Faults) {

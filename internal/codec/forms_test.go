@@ -2,6 +2,7 @@ package codec_test
 
 import (
 	"encoding/json"
+	"reflect"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,6 +10,9 @@ import (
 
 	"github.com/toolbind/toolbind/internal/codec"
 	"github.com/toolbind/toolbind/internal/codec/internal/shapes/every"
+	"github.com/toolbind/toolbind/internal/jsontree"
+	"github.com/toolbind/toolbind/internal/schema"
+	"github.com/toolbind/toolbind/internal/testkit"
 )
 
 func TestOptionalMarkIsSentWhereItIsNeeded(t *testing.T) {
@@ -39,4 +43,72 @@ func TestEntriesThatFitAreKeptBesideThoseThatDoNot(t *testing.T) {
 	assert.True(t, withheld)
 	out.Words[0] = "c"
 	assert.Equal(t, `{"id":1,"words":["c","b"],"scores":{"x":1,"y":"?"}}`, text(json.Marshal(out)))
+}
+
+// If Equal missed a change, or Clone shared memory, a hook's change would be lost.
+func TestEveryChangeToACloneIsNoticed(t *testing.T) {
+	n, err := schema.Parse([]byte(every.ShapeTool.Tool.Spec.InputSchema))
+	require.NoError(t, err)
+	c := codec.New(n, codec.Target{Type: reflect.TypeFor[every.ShapeInput]()})
+	args := testkit.Sample(n, testkit.AllFields)
+	args.Delete("self")
+	more, err := jsontree.Parse([]byte(`{"k":[{"m":"text"}]}`))
+	require.NoError(t, err)
+	for _, data := range []string{`{"id":1,"words":[]}`, args.String(), args.Add("more", more).String()} {
+		original, err := c.Decode([]byte(data), codec.Exact)
+		require.NoError(t, err)
+		changes := 0
+		for ; ; changes++ {
+			clone, skip := c.Clone(original), changes
+			require.True(t, c.Equal(original, clone))
+			if !change(reflect.ValueOf(clone).Elem(), &skip) {
+				break
+			}
+			require.False(t, c.Equal(original, clone), "change %d to %s", changes, data)
+		}
+		assert.Greater(t, changes, 15)
+	}
+}
+
+// change makes one change in v, after passing over skip places where it could have.
+func change(v reflect.Value, skip *int) bool {
+	if *skip--; v.CanSet() && *skip < 0 && v.Kind() != reflect.Struct {
+		switch kind := v.Kind(); {
+		case !v.IsZero():
+			v.SetZero()
+		case kind == reflect.Pointer:
+			v.Set(reflect.New(v.Type().Elem()))
+		case kind == reflect.Slice:
+			v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+		case kind == reflect.Map:
+			v.Set(reflect.MakeMap(v.Type()))
+		case kind == reflect.Bool:
+			v.SetBool(true)
+		default:
+			v.Set(reflect.ValueOf(1).Convert(v.Type()))
+		}
+		return true
+	}
+	changed := false
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		return !v.IsNil() && change(v.Elem(), skip)
+	case reflect.Struct:
+		for _, f := range v.Fields() {
+			changed = changed || change(f, skip)
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			changed = changed || change(v.Index(i), skip)
+		}
+	case reflect.Map:
+		for _, key := range v.MapKeys() {
+			if *skip--; !changed && *skip < 0 {
+				v.SetMapIndex(key, reflect.Value{})
+				return true
+			}
+			changed = changed || change(v.MapIndex(key), skip)
+		}
+	}
+	return changed
 }

@@ -61,9 +61,8 @@ func FuzzCodec(f *testing.F) {
 		if err == nil {
 			same(tool.Encode(in))
 			same(codec.Marshal(in))
-			if _, cloneable, _ := c.Encode(in); cloneable {
-				require.Equal(t, in, c.Clone(in))
-			}
+			require.Equal(t, in, c.Clone(in))
+			require.True(t, c.Equal(in, c.Clone(in)))
 		}
 		if oracleReads(tree) && (err == nil || !isOurOwnRule(err)) {
 			require.Equal(t, oracle.Allows(data), err == nil, "%v", err)
