@@ -112,7 +112,7 @@ var awkwardSchemas = map[string]schemaCase{
 	},
 	"odd enum values": {
 		schema: object(`"v":{"type":"string","enum":["a-b","a_b","A B","","<",">","won't fix"]}`), valid: []string{`{"v":"a-b"}`, `{"v":"a_b"}`, `{"v":""}`, `{"v":"<"}`},
-		invalid: map[string]string{`{"v":"ab"}`: "v: must be one of"}, results: []string{`{"v":"new"}`},
+		invalid: map[string]string{`{"v":"ab"}`: "v: must be one of"}, results: []string{`{"v":"new"}`}, warning: `"a-b" is taken by "A B"`,
 		code: []string{`OddEnumValuesInputVAB OddEnumValuesInputV = "A B"`, "OddEnumValuesInputVEmpty ", "OddEnumValuesInputVLess ", "OddEnumValuesInputVWontFix "},
 	},
 	"typed extras": {
