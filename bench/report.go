@@ -83,10 +83,10 @@ func printTable(out io.Writer, rows []row) {
 // chart draws the rows with a peer and a target: a bar for the median, a line for the spread, a tick for the target.
 func chart(rows []row) []byte {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.target.better == 0 || strings.HasPrefix(r.against, "our") })
-	const left, top, step, perDoubling = 390.0, 44, 30, 70
+	const left, top, step, perDoubling = 430.0, 44, 30, 70
 	x := func(ratio float64) float64 { return left + perDoubling*math.Log2(max(ratio, 1)) }
 	bottom := top + step*len(rows)
-	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="860" height="%d" font-family="sans-serif" font-size="13">
+	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="900" height="%d" font-family="sans-serif" font-size="13">
 <rect width="100%%" height="100%%" fill="#fff"/>
 <text x="12" y="24" font-size="15" font-weight="bold">How many times better than the peer (log scale; the red tick is the target)</text>
 `, bottom+28)

@@ -103,7 +103,7 @@ func (c *Call) flush() error {
 	// The struct may share memory with the caller or a hook, so whoever comes next gets a copy.
 	edited := c.input
 	if c.args, c.input, c.edited = args, nil, false; same && c.checked {
-		c.input = contract.codec.Clone(edited)
+		c.input = contract.codec.Update(before, edited)
 	}
 	return nil
 }

@@ -18,6 +18,29 @@ func (c *Codec) Clone(v any) any {
 	return clone.Interface()
 }
 
+// Update is Clone with the help of old, an earlier copy that the caller owns: it copies only the fields that differ.
+func (c *Codec) Update(old, v any) any {
+	p := c.root.bare
+	if old == nil || p.form != formStruct || p.nonObject.typ != nil {
+		return c.Clone(v)
+	}
+	to, from := reflect.ValueOf(old).UnsafePointer(), reflect.ValueOf(v).UnsafePointer()
+	for i := range p.fields {
+		f := &p.fields[i]
+		if to, from := unsafe.Add(to, f.offset), unsafe.Add(from, f.offset); !f.plan.equal(to, from) {
+			f.plan.reflected(to).Set(f.plan.reflected(from))
+			f.plan.unshare(to)
+		}
+	}
+	if p.extras.typ != nil {
+		extras := *(*unsafe.Pointer)(p.extras.in(from)) // a map is one pointer
+		if *(*unsafe.Pointer)(p.extras.in(to)) = extras; extras != nil {
+			p.unshareExtras(reflect.NewAt(p.extras.typ, p.extras.in(to)).Elem())
+		}
+	}
+	return old
+}
+
 // unshare replaces each pointer, slice and map in the value at at by a copy.
 func (p *plan) unshare(at unsafe.Pointer) {
 	if p.form <= formBool || p.isNil(at) {
@@ -99,44 +122,4 @@ func (p *plan) unshareExtras(v reflect.Value) {
 		clone.SetMapIndex(entries.Key(), value.Elem())
 	}
 	v.Set(clone)
-}
-
-// Equal reports whether two pointers to the codec's type hold the same. It is reflect.DeepEqual, with quick ways for the common forms.
-func (c *Codec) Equal(a, b any) bool {
-	return c.root.bare.equal(reflect.ValueOf(a).UnsafePointer(), reflect.ValueOf(b).UnsafePointer())
-}
-
-func (p *plan) equal(a, b unsafe.Pointer) bool {
-	switch p.form {
-	case formString:
-		return *(*string)(a) == *(*string)(b)
-	case formInt, formFloat:
-		return *(*int64)(a) == *(*int64)(b)
-	case formBool:
-		return *(*bool)(a) == *(*bool)(b)
-	case formPointer:
-		a, b = *(*unsafe.Pointer)(a), *(*unsafe.Pointer)(b)
-		return a == b || a != nil && b != nil && p.elem.equal(a, b)
-	case formList:
-		x, y := (*slice)(a), (*slice)(b)
-		same := x.len == y.len && p.isNil(a) == p.isNil(b)
-		for i := uintptr(0); same && i < uintptr(x.len); i++ {
-			same = p.rest.equal(unsafe.Add(x.data, i*p.rest.size), unsafe.Add(y.data, i*p.rest.size))
-		}
-		return same
-	case formStruct:
-		if p.hasOnlyFields(a) && p.hasOnlyFields(b) {
-			for i := range p.fields {
-				if f := &p.fields[i]; !f.plan.equal(unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)) {
-					return false
-				}
-			}
-			return true
-		}
-	}
-	return p.isNil(a) && p.isNil(b) || reflect.DeepEqual(reflect.NewAt(p.typ, a).Interface(), reflect.NewAt(p.typ, b).Interface())
-}
-
-func (p *plan) hasOnlyFields(at unsafe.Pointer) bool {
-	return p.nonObject.typ == nil && (p.extras.typ == nil || *(*unsafe.Pointer)(p.extras.in(at)) == nil)
 }

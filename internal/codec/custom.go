@@ -5,17 +5,42 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 	"unsafe"
+
+	"github.com/go-faster/jx"
 
 	"github.com/toolbind/toolbind/internal/decimal"
 	"github.com/toolbind/toolbind/internal/jsontree"
 )
 
-// mayChange finds what encoding/json could silently turn into something else: null, and a number with many digits.
-var mayChange = regexp.MustCompile(`(^|[\s:,\[])(null|-?\d{8}|-?[\d.]+[eE])`)
+// mayChange reports whether the next value holds what encoding/json could silently
+// turn into something else: null, or a number with many digits.
+func mayChange(d *jx.Decoder) bool {
+	switch d.Next() {
+	case jx.Null:
+		return true
+	case jx.Number:
+		text, _ := d.Raw() // the caller has read it once
+		return len(text) > 7 || bytes.ContainsAny(text, "eE")
+	case jx.Object:
+		for members, _ := d.ObjIter(); members.Next(); {
+			if mayChange(d) {
+				return true
+			}
+		}
+	case jx.Array:
+		for items, _ := d.ArrIter(); items.Next(); {
+			if mayChange(d) {
+				return true
+			}
+		}
+	default:
+		return d.Skip() != nil
+	}
+	return false
+}
 
 // custom reads a value into a user's own type, by encoding/json.
 func (d *decoder) custom(p *plan, at unsafe.Pointer) error {
@@ -30,7 +55,7 @@ func (d *decoder) custom(p *plan, at unsafe.Pointer) error {
 			err = UnmarshalStandard(tree.JSON(), target)
 		}
 	}
-	if err == nil && (!mayChange.Match(text) || survives(text, target)) {
+	if err == nil && (!mayChange(jx.DecodeBytes(text)) || survives(text, target)) {
 		return nil
 	}
 	// The error's own text may quote the value, and seldom says where that is.

@@ -65,6 +65,7 @@ func TestEveryChangeToACloneIsNoticed(t *testing.T) {
 				break
 			}
 			require.False(t, c.Equal(original, clone), "change %d to %s", changes, data)
+			require.Equal(t, clone, c.Update(c.Clone(original), clone))
 		}
 		assert.Greater(t, changes, 15)
 	}
