@@ -2,6 +2,8 @@
 // Where onText is not nil, the response is streamed.
 package providers
 
+//go:generate go run -C ../.. ./cmd/toolbind generate --config examples/providers/toolbind.yaml
+
 import (
 	"context"
 
