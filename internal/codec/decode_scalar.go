@@ -84,7 +84,9 @@ func (d *decoder) number(p *plan, at unsafe.Pointer) error {
 	case formFloat:
 		f := float64(i)
 		if !small {
+			const exactDigits = 15 // with more, rounding may carry a number over a bound
 			f, fits = parseFloat(view(raw))
+			fits = fits && (!p.limited || len(raw) <= exactDigits || p.numberBreach(string(appendFloat(nil, f))) == 0)
 		}
 		if !fits {
 			return d.fail(func() string { return "does not fit a 64-bit float without rounding" })

@@ -36,6 +36,7 @@ func FuzzCodec(f *testing.F) {
 		f.Add(testkit.Sample(n, filling).String())
 	}
 	f.Add(`{"id":1.0,"name":"\u00e9\n\ud83d\ude42","words":["a","b","c","d","e","f","g","h","i"],"pet":{"kind":"dog"},"x":{"y":[1e3,null]}}`)
+	f.Add(`{"id":1,"ratio":-3000000000000000000000000007.5,"scores":{"a":0.1234567890123456789},"self":{"id":1,"ratio":99.99999999999999999}}`)
 	f.Add(`{"id":"2","name":null,"either":"[1]","pair":["a",1,true],"self":{"id":3,"self":"{\"id\":4}"},"loose":7,"Name":""}`)
 
 	f.Fuzz(func(t *testing.T, text string) {
@@ -86,7 +87,7 @@ func FuzzCodec(f *testing.F) {
 func rounded(v *jsontree.Value) any {
 	switch v.Kind {
 	case jsontree.Number:
-		if f, _ := strconv.ParseFloat(v.Text, 64); math.Abs(f) < 1<<53 || !decimal.Parse(v.Text).IsWhole() {
+		if f, _ := strconv.ParseFloat(v.Text, 64); math.Abs(f) < 1<<53 {
 			return f
 		}
 		return v.Canonical()

@@ -164,14 +164,13 @@ func appendFloat(out []byte, f float64) []byte {
 	return strconv.AppendFloat(out, f, 'f', -1, 64)
 }
 
-// parseFloat fails where float64 would change a whole number, or turn a number into zero or infinity.
+// parseFloat fails where float64 would change the whole part of a number, or turn a number into zero or infinity.
 func parseFloat(text string) (float64, bool) {
 	f, err := strconv.ParseFloat(text, 64)
 	if abs := math.Abs(f); err != nil || abs < 1<<53 && abs > 0 {
 		return f, err == nil
 	}
-	exact := decimal.Parse(text)
-	return f, f != 0 && !exact.IsWhole() || exact.Compare(decimal.Parse(string(appendFloat(nil, f)))) == 0
+	return f, decimal.Parse(text).Compare(decimal.Parse(string(appendFloat(nil, f)))) == 0
 }
 
 // parseSmallInt reads the integers that need no further thought.

@@ -149,13 +149,14 @@ var awkwardSchemas = map[string]schemaCase{
 		valid:  []string{`{}`, `{"on":false,"n":0,"l":[],"m":{},"s":""}`},
 	},
 	"exact numbers": {
-		schema: object(`"i":I,"f":{"type":"number"},"any":{}`),
+		schema: object(`"i":I,"f":{"type":"number"},"any":{},"below":{"type":"number","exclusiveMaximum":1}`),
 		valid: []string{
 			`{"i":9007199254740993}`, `{"i":1234567890123456789}`, `{"i":-9223372036854775808}`, `{"i":1.0}`, `{"i":12e2}`, `{"f":37.421812345}`,
 			`{"f":1152921504606846976}`, `{"f":1e300}`, `{"any":123456789012345678901234567890.5,"extra":9007199254740993}`,
 		},
 		invalid: map[string]string{
 			`{"i":9223372036854775808}`: "i: does not fit", `{"i":1.5}`: "i: must be an integer", `{"f":9007199254740993}`: "f: does not fit",
+			`{"f":9007199254740993.5}`: "f: does not fit", `{"below":0.99999999999999999999}`: "below: does not fit",
 			`{"f":1e400}`: "f: does not fit", `{"f":1e-400}`: "f: does not fit",
 		},
 		results: []string{`{"i":9223372036854775808,"f":9007199254740993}`},
