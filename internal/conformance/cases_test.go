@@ -156,9 +156,10 @@ var awkwardSchemas = map[string]schemaCase{
 		},
 		invalid: map[string]string{
 			`{"i":9223372036854775808}`: "i: does not fit", `{"i":1.5}`: "i: must be an integer", `{"f":9007199254740993}`: "f: does not fit",
-			`{"f":9007199254740993.5}`: "f: does not fit", `{"below":0.99999999999999999999}`: "below: does not fit",
-			`{"f":1e400}`: "f: does not fit", `{"f":1e-400}`: "f: does not fit",
+			`{"f":9007199254740993.5}`: "f: does not fit",
+			`{"f":1e400}`:              "f: does not fit", `{"f":1e-400}`: "f: does not fit",
 		},
+		refused: map[string]string{`{"below":0.99999999999999999999}`: "below: does not fit"},
 		results: []string{`{"i":9223372036854775808,"f":9007199254740993}`},
 	},
 }
