@@ -260,15 +260,7 @@ func (l *lowerer) array(a alternative) branch {
 	}
 	return l.shared(Tuple, false, originOf([]alternative{a}, (*schema.Node).HasArrayRules), func(t *Type) {
 		for i := range length {
-			var nodes []*schema.Node
-			for _, n := range a.parts {
-				if i < len(n.PrefixItems) {
-					nodes = append(nodes, n.PrefixItems[i])
-				} else if n.Items != nil {
-					nodes = append(nodes, n.Items)
-				}
-			}
-			t.Fields = append(t.Fields, l.field("item "+strconv.Itoa(i), nodes, i < least))
+			t.Fields = append(t.Fields, l.field("item "+strconv.Itoa(i), schema.ItemSchemas(a.parts, i), i < least))
 		}
 		if l.output || most > length && !slices.ContainsFunc(rest, isNever) {
 			t.Elem = l.undeclared(rest)

@@ -113,13 +113,5 @@ func (s Shape) Undeclared() []*schema.Node {
 
 // Item gives the schemas that apply to an array's item at index i.
 func (s Shape) Item(i int) []*schema.Node {
-	var nodes []*schema.Node
-	for _, n := range s.Parts {
-		if i < len(n.PrefixItems) {
-			nodes = append(nodes, n.PrefixItems[i])
-		} else if n.Items != nil {
-			nodes = append(nodes, n.Items)
-		}
-	}
-	return nodes
+	return schema.ItemSchemas(s.Parts, i)
 }

@@ -243,3 +243,16 @@ func (n *Node) Clone() *Node {
 	}
 	return copies[n]
 }
+
+// ItemSchemas lists what each of the schemas asks of an array's item i.
+func ItemSchemas(schemas []*Node, i int) []*Node {
+	var nodes []*Node
+	for _, n := range schemas {
+		if i < len(n.PrefixItems) {
+			nodes = append(nodes, n.PrefixItems[i])
+		} else if n.Items != nil {
+			nodes = append(nodes, n.Items)
+		}
+	}
+	return nodes
+}

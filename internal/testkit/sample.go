@@ -156,14 +156,7 @@ func (s sampler) array(parts []*schema.Node, depth int) *jsontree.Value {
 	}
 	v := jsontree.NewArray()
 	for i := range length {
-		nodes := []*schema.Node{{}}
-		for _, n := range parts {
-			if i < len(n.PrefixItems) {
-				nodes = append(nodes, n.PrefixItems[i])
-			} else if n.Items != nil {
-				nodes = append(nodes, n.Items)
-			}
-		}
+		nodes := append([]*schema.Node{{}}, schema.ItemSchemas(parts, i)...)
 		v.Items = append(v.Items, s.value(nodes, depth+1))
 	}
 	return v
