@@ -122,7 +122,11 @@ func (c *Call) editOutput(r *Result, edit func(out any) error) error {
 
 // failureWords gives a failure's message without its data, which may also stand inside the text.
 func failureWords(r *Result) string {
+	const unexplained = "the tool failed"
 	text := r.Text()
+	if whole, err := jsontree.Parse([]byte(text)); err == nil && whole.Kind == jsontree.Array {
+		return unexplained
+	}
 	words, _, hasData := strings.Cut(text, "{")
 	if !hasData {
 		return text
@@ -130,7 +134,7 @@ func failureWords(r *Result) string {
 	data, _ := jsontree.Parse([]byte(text[len(words):max(strings.LastIndexByte(text, '}')+1, len(words))]))
 	message := cmp.Or(data.Get("message").Str(), data.Get("error").Str(), data.Get("error").Get("message").Str())
 	message, _, _ = strings.Cut(message, "{")
-	return cmp.Or(strings.Trim(words+message, " \t\r\n:[\""), "the tool failed")
+	return cmp.Or(strings.Trim(words+message, " \t\r\n:[\""), unexplained)
 }
 
 // Deliver is [After] for what must see only the final result, such as a spill
