@@ -21,7 +21,7 @@ func shell(t *testing.T, dir, script string, env ...string) string {
 	return string(out)
 }
 
-// A new module follows docs/getting-started.md, with this checkout standing in for the public repository.
+// A new module follows docs/tutorials/getting-started.md, with this checkout standing in for the public repository.
 func TestGettingStarted(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds toolbind and all that it imports from nothing")
@@ -36,7 +36,7 @@ func TestGettingStarted(t *testing.T) {
 		"GONOPROXY=github.com/toolbind", "GONOSUMDB=*", "GOWORK=off",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repo + ".insteadOf", "GIT_CONFIG_VALUE_0=https://github.com/toolbind/toolbind",
 	}
-	page, err := os.ReadFile("docs/getting-started.md")
+	page, err := os.ReadFile("docs/tutorials/getting-started.md")
 	require.NoError(t, err)
 	blocks := regexp.MustCompile("(?s)```(sh|go)\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 

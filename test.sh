@@ -5,7 +5,7 @@ cd "$(dirname "$0")"
 
 if ! command -v temporal >/dev/null; then
 	echo "The temporal command is not on the PATH. Durable runs are tested in the SDK's test environment alone, and these" >&2
-	echo "are skipped: killed workers, a restarted server, the client, and the server's limits. See docs/temporal.md." >&2
+	echo "are skipped: killed workers, a restarted server, the client, and the server's limits. See docs/guides/temporal.md." >&2
 fi
 if [ -z "${TOOLBIND_TEST_PROGRAMS:-}" ]; then
 	echo "TOOLBIND_TEST_PROGRAMS names no conda environment with Node.js 22 and FastMCP, so the MCP conformance suite" >&2

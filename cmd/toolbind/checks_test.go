@@ -74,12 +74,12 @@ func runScripts(t *testing.T, folder string, vars ...string) {
 }
 
 func TestTheTutorialShowsWhatItsScriptSees(t *testing.T) {
-	assertShownIn(t, "tutorial-upstream-change.md", "checks/tutorial.txtar")
+	assertShownIn(t, "upstream-change.md", "checks/tutorial.txtar")
 }
 
 // assertShownIn asserts that a script has every block of text and YAML that a page of the docs shows.
 func assertShownIn(t *testing.T, pageName, scriptName string) {
-	page, err := os.ReadFile(filepath.Join("..", "..", "docs", pageName))
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "tutorials", pageName))
 	require.NoError(t, err)
 	script, err := os.ReadFile(filepath.Join("testdata", scriptName))
 	require.NoError(t, err)

@@ -11,7 +11,7 @@ func TestCallAndLearnScripts(t *testing.T) { runScripts(t, "learn") }
 
 // This version of the reference server declares no outputs, as most servers do.
 func TestTheTutorialOnTypedResultsAgainstARealServer(t *testing.T) {
-	assertShownIn(t, "tutorial-typed-results.md", "memory/tutorial.txtar")
+	assertShownIn(t, "typed-results.md", "memory/tutorial.txtar")
 	dir := testkit.NPM(t, "@modelcontextprotocol/server-memory@2025.4.25")
 	runScripts(t, "memory", "NODE_MODULES="+filepath.Join(dir, "node_modules"))
 }

@@ -225,7 +225,7 @@ func TestDefinitionsAreCached(t *testing.T) {
 	}
 }
 
-// Run it with -v for the table in docs/search.md.
+// Run it with -v for the table in docs/guides/search.md.
 func TestASearchSpares98Percent(t *testing.T) {
 	catalog, err := os.ReadFile(testkit.Corpus(t, "composio", "github.json"))
 	require.NoError(t, err)

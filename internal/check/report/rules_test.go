@@ -78,7 +78,7 @@ func rulesInSource(t *testing.T) []string {
 }
 
 func TestTheDocsListEveryRule(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join(testkit.Root(), "docs", "rules.md"))
+	page, err := os.ReadFile(filepath.Join(testkit.Root(), "docs", "reference", "rules.md"))
 	require.NoError(t, err)
 	listed := func(text string) (ids []string) {
 		for _, m := range regexp.MustCompile("(?m)^\\| `([a-z-]+)` \\|").FindAllStringSubmatch(text, -1) {
@@ -86,7 +86,7 @@ func TestTheDocsListEveryRule(t *testing.T) {
 		}
 		return ids
 	}
-	assert.ElementsMatch(t, rulesInSource(t), listed(string(page)), "list A is the code, and list B is docs/rules.md")
+	assert.ElementsMatch(t, rulesInSource(t), listed(string(page)), "list A is the code, and list B is docs/reference/rules.md")
 	waivable, _, _ := strings.Cut(string(page), "## Other findings")
-	assert.ElementsMatch(t, report.WaivableRules(), listed(waivable), "list A is WaivableRules, and list B is docs/rules.md")
+	assert.ElementsMatch(t, report.WaivableRules(), listed(waivable), "list A is WaivableRules, and list B is docs/reference/rules.md")
 }

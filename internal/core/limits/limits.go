@@ -1,4 +1,4 @@
-// Package limits holds every bound on input, as docs/limits.md states them.
+// Package limits holds every bound on input, as docs/reference/limits.md states them.
 package limits
 
 import "time"

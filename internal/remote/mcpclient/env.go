@@ -12,7 +12,7 @@ import (
 	"github.com/toolbind/toolbind/internal/remote/secret"
 )
 
-// The variables that a child inherits, as docs/mcp.md lists them.
+// The variables that a child inherits, as docs/guides/mcp.md lists them.
 var (
 	// What the official TypeScript and Python SDKs pass on.
 	unixVariables    = strings.Fields("HOME LOGNAME PATH SHELL TERM USER")

@@ -34,7 +34,7 @@ func TestInherited(t *testing.T) {
 }
 
 func TestTheDocsListEveryInheritedVariable(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/mcp.md")
+	page, err := os.ReadFile("../../../docs/guides/mcp.md")
 	require.NoError(t, err)
 	for _, name := range slices.Concat(unixVariables, windowsVariables, launcherVariables, addressVariables) {
 		assert.Contains(t, string(page), "`"+name+"`")

@@ -71,7 +71,7 @@ func TestCallsThatModelsWrote(t *testing.T) {
 		}
 	}
 	d.run()
-	assert.Equal(t, map[string]int{"valid": 885, "refused": 80, "saved": 2, "restored after slips": 885}, counts, "the counts in docs/schema.md")
+	assert.Equal(t, map[string]int{"valid": 885, "refused": 80, "saved": 2, "restored after slips": 885}, counts, "the counts in docs/reference/schema.md")
 }
 
 // withoutOtherKeys makes each object that declares properties, and says nothing of others, refuse those.

@@ -53,7 +53,7 @@ func TestJSONSchemaTestSuite(t *testing.T) {
 				}
 			}
 			d.run()
-			assert.Equal(t, [2]int{draft.cases, draft.remote}, [2]int{cases, remote}, "the counts in docs/schema.md")
+			assert.Equal(t, [2]int{draft.cases, draft.remote}, [2]int{cases, remote}, "the counts in docs/reference/schema.md")
 		})
 	}
 }

@@ -62,7 +62,7 @@ func runSuite(t *testing.T, version string, args ...string) (failed []string) {
 func TestOurClientConforms(t *testing.T) {
 	self, err := os.Executable()
 	require.NoError(t, err)
-	// docs/mcp.md says why each of these fails.
+	// docs/guides/mcp.md says why each of these fails.
 	for version, unsupported := range map[string]string{
 		released: "auth/2025-03-26-oauth-metadata-backcompat auth/client-credentials-jwt auth/cross-app-access-complete-flow",
 		upcoming: "auth/client-credentials-jwt auth/enterprise-managed-authorization auth/dpop auth/dpop-nonce auth/wif-jwt-bearer http-custom-headers",
@@ -113,7 +113,7 @@ func TestOurServerConforms(t *testing.T) {
 	require.NoError(t, err)
 	web := httptest.NewServer(server.Handler())
 	defer web.Close()
-	// docs/serving.md says why each of these fails.
+	// docs/guides/serving.md says why each of these fails.
 	const inBoth = `json-schema-2020-12 tools-call-with-logging tools-call-sampling tools-call-elicitation
 		elicitation-sep1034-defaults elicitation-sep1330-enums`
 	for version, unsupported := range map[string]string{
