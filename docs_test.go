@@ -1,10 +1,12 @@
 package toolbind
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,12 +55,51 @@ func TestSnippetsComeFromCompiledCode(t *testing.T) {
 	}
 }
 
+var (
+	fencedBlock = regexp.MustCompile("(?s)```.*?```")
+	codeSpan    = regexp.MustCompile("`[^`\n]*`")
+	localLink   = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ +(.+)$`)
+	linkTarget  = regexp.MustCompile(`\]\([^)]*\)`)
+	punctuation = regexp.MustCompile(`[^\pL\pN_ -]`)
+)
+
+// anchorsOf gives the anchors that GitHub makes of a page's headings.
+func anchorsOf(page string) []string {
+	var anchors []string
+	seen := map[string]int{}
+	for _, m := range heading.FindAllStringSubmatch(fencedBlock.ReplaceAllString(page, ""), -1) {
+		words := punctuation.ReplaceAllString(linkTarget.ReplaceAllString(m[1], ""), "")
+		anchor := strings.ReplaceAll(strings.ToLower(words), " ", "-")
+		repeats := seen[anchor]
+		seen[anchor]++
+		if repeats > 0 {
+			anchor = fmt.Sprintf("%s-%d", anchor, repeats)
+		}
+		anchors = append(anchors, anchor)
+	}
+	return anchors
+}
+
+func TestAnchorsAreThoseOfGitHub(t *testing.T) {
+	page := "# A tool's hints\n```sh\n# a comment\n```\n## `learn --check`\n## See [this](a.md), too\n### A tool's hints\n"
+	assert.Equal(t, []string{"a-tools-hints", "learn---check", "see-this-too", "a-tools-hints-1"}, anchorsOf(page))
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
-	link, code := regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`), regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
-	for name, text := range filesEndingIn(t, ".md") {
-		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
-			_, err := os.Stat(filepath.Join(filepath.Dir(name), m[1]))
+	pages := filesEndingIn(t, ".md")
+	for name, text := range pages {
+		prose := codeSpan.ReplaceAllString(fencedBlock.ReplaceAllString(text, ""), "")
+		for _, m := range localLink.FindAllStringSubmatch(prose, -1) {
+			target, anchor := name, m[2]
+			if m[1] != "" {
+				target = filepath.Join(filepath.Dir(name), m[1])
+			}
+			_, err := os.Stat(target)
 			assert.NoError(t, err, name)
+			if err == nil && anchor != "" && !slices.Contains(anchorsOf(pages[target]), anchor) {
+				t.Errorf("%s: %s has no heading with the anchor #%s", name, target, anchor)
+			}
 		}
 	}
 }
