@@ -11,6 +11,9 @@ if [ -z "${TOOLBIND_TEST_PROGRAMS:-}" ]; then
 	echo "TOOLBIND_TEST_PROGRAMS names no conda environment with Node.js 22 and FastMCP, so the MCP conformance suite" >&2
 	echo "and the test on FastMCP are skipped. See .ci/run." >&2
 fi
+if [ -z "${TOOLBIND_CORPUS:-}" ] && [ ! -d ../shared/corpus ]; then
+	echo "TOOLBIND_CORPUS names no copy of the corpus, so the tests on real catalogs are skipped. See docs/reference/corpus.md." >&2
+fi
 
 go test -timeout 30m ./...
 go test -race ./executor/...

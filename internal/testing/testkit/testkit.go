@@ -21,16 +21,6 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
-// Corpus gives a path in the corpus of real catalogs, and skips the test where that is absent.
-func Corpus(tb testing.TB, elem ...string) string {
-	tb.Helper()
-	dir := filepath.Join(Root(), "..", "shared", "corpus")
-	if _, err := os.Stat(dir); err != nil {
-		tb.Skip("the corpus is not at ../shared/corpus")
-	}
-	return filepath.Join(append([]string{dir}, elem...)...)
-}
-
 // ModulePath is the path of every scratch module.
 const ModulePath = "example.com/scratch"
 
