@@ -63,6 +63,15 @@ func TestInitReadsClaudeCodesList(t *testing.T) {
 	assert.Equal(t, map[string]config.Source{"a": {Command: []string{"local"}}, "b": {Command: []string{"b"}}}, s.sources)
 }
 
+func TestInitReadsNumbersAndSwitchesInQuotes(t *testing.T) {
+	for port, want := range map[string]string{`"8123"`: "http://localhost:8123/callback", `8123.0`: "http://localhost:8123/callback", `"n/a"`: "", `70000`: ""} {
+		s := start(t, ".mcp.json", `{"mcpServers": {
+			"a": {"url": "https://example.com", "disabled": "false", "oauth": {"clientId": "abc", "callbackPort": `+port+`}},
+			"b": {"command": "x", "disabled": "true"}, "c": {"command": "x", "enabled": "False"}, "d": {"command": "x", "sandboxEnabled": "true"}}}`)
+		assert.Equal(t, map[string]config.Source{"a": {URL: "https://example.com", OAuth: config.OAuth{ClientID: "abc", RedirectURL: want}}}, s.sources)
+	}
+}
+
 func TestInitReadsVSCodesList(t *testing.T) {
 	const list = `{ // the team's servers
 		"inputs": [{"id": "api-key", "password": true, "default": "hunter22"}, {"id": "region", "default": "eu"}],
@@ -202,9 +211,10 @@ func TestNoServerIsSentAnothersCredential(t *testing.T) {
 
 func TestInitRefusesOtherFiles(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"name": "app", "scripts": {"test": "jest"}}`:                      "a.json is neither a catalog of tools nor a list of MCP servers",
-		`{"openapi": "3.1.0", "servers": [{"url": "https://example.com"}]}`: "neither",
-		`{"mcpServers": {}}`: "lists no server",
+		`{"name": "app", "scripts": {"test": "jest"}}`:                        "a.json is neither a catalog of tools nor a list of MCP servers",
+		`{"openapi": "3.1.0", "servers": [{"url": "https://example.com"}]}`:   "neither",
+		"```json\n{\"mcpServers\": {}}\n```":                                  "a.json:1:1: invalid character '`' at start of value; remove the Markdown fence",
+		`{"mcpServers": {}}`:                                                  "lists no server",
 		`{"mcpServers": {"a": {"command": "x", "args": "y"}}}`:                "its args are not a list",
 		`{"mcpServers": {"a": {"command": "x", "env": {"KEY": sesame12345}}}`: "a.json:1:",
 	} {

@@ -55,7 +55,7 @@ func (s *starterToolkits) addFile(name string) error {
 			return fmt.Errorf("%s is neither a catalog of tools nor a list of MCP servers", name)
 		default:
 			d.File = strings.TrimPrefix(d.File, s.dir+"/")
-			return fmt.Errorf("%s: %s", d.Position, d.Message)
+			return fmt.Errorf("%s: %s", d.Position, d.Advice())
 		}
 	}
 	s.addCatalog(name)

@@ -142,7 +142,8 @@ func TestCredentialsAreLeftOut(t *testing.T) {
 
 func TestRecordingsThatCannotBeUsed(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "r.json")
-	for text, says := range map[string]string{`{"version":2,"calls":{}}`: "is of version 2", `{"calls":[]}`: "no version", `[`: "not a recording"} {
+	for text, says := range map[string]string{`{"version":2,"calls":{}}`: "is of version 2", `{"calls":[]}`: "no version", `[`: "not a recording",
+		"{\n<<<<<<< HEAD": ":2:1: this is not a recording: invalid character '<' at start of value; resolve the merge conflict", "{}{}": "2 JSON values"} {
 		require.NoError(t, os.WriteFile(file, []byte(text), 0o666))
 		s := new(script)
 		executortest.Replay(s, file, executortest.Options{})

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/toolbind/toolbind/executor"
 	"github.com/toolbind/toolbind/internal/core/atomicfile"
+	"github.com/toolbind/toolbind/internal/core/diag"
+	"github.com/toolbind/toolbind/internal/core/source"
 	"github.com/toolbind/toolbind/internal/remote/transport"
 )
 
@@ -86,12 +89,21 @@ func (r *result) restore() *executor.Result {
 }
 
 func readRecording(name string) ([]entry, error) {
-	text, err := os.ReadFile(name)
+	data, err := os.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
+	var syntax diag.List
+	_, spans := source.SplitValues(name, data, &syntax)
+	values := slices.Collect(spans)
+	if len(syntax) > 0 {
+		return nil, fmt.Errorf("%s: this is not a recording: %s", syntax[0].Position, syntax[0].Advice())
+	}
+	if len(values) != 1 {
+		return nil, fmt.Errorf("%s is not a recording: it holds %d JSON values", name, len(values))
+	}
 	var r recording
-	err = json.Unmarshal(text, &r)
+	err = json.Unmarshal(values[0].Text, &r)
 	switch {
 	case r.Version > recordingVersion:
 		return nil, fmt.Errorf("%s is of version %d, and this toolbind reads version %d; upgrade it, or record again", name, r.Version, recordingVersion)

@@ -20,6 +20,7 @@ import (
 	"github.com/toolbind/toolbind/executor/local"
 	"github.com/toolbind/toolbind/executor/middleware"
 	"github.com/toolbind/toolbind/generated/hackernews"
+	"github.com/toolbind/toolbind/internal/testing/testkit"
 )
 
 // record runs calls against live, and gives the file's text and its replay.
@@ -31,6 +32,17 @@ func record(t *testing.T, live executor.Backend, calls func(executor.Backend)) (
 	text, err := os.ReadFile(file)
 	require.NoError(t, err)
 	return string(text), executortest.Replay(t, file, executortest.Options{})
+}
+
+func TestARecordingThatAnEditorSaved(t *testing.T) {
+	live := new(executortest.Fake)
+	live.Answer(tool, executor.NewResult([]byte(`{"town":"Zürich"}`)), nil)
+	text, _ := record(t, live, func(b executor.Backend) { run(t, b, `{"a":1}`) })
+	for how, saved := range testkit.Savings(text) {
+		file := filepath.Join(t.TempDir(), "r.json")
+		require.NoError(t, os.WriteFile(file, []byte(saved), 0o666))
+		assert.JSONEq(t, `{"town":"Zürich"}`, run(t, executortest.Replay(t, file, executortest.Options{}), `{"a":1}`).json, how)
+	}
 }
 
 func TestEveryCopyIsMasked(t *testing.T) {

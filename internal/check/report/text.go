@@ -77,11 +77,7 @@ func (f Finding) body() string {
 			b.WriteString(subject + ": ")
 		}
 	}
-	b.WriteString(f.Message)
-	if f.Fix != "" {
-		b.WriteString("; " + f.Fix)
-	}
-	return b.String()
+	return b.String() + f.Advice()
 }
 
 // excerpts gives Old and New without most of the words that they share at either end. What differs is never cut.

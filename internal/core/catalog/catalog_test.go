@@ -92,6 +92,7 @@ func TestHints(t *testing.T) {
 		`"annotations":null`: {false, true}, `"annotations":{"readOnlyHint":true,"destructiveHint":true}`: {true, false},
 		`"annotations":{"destructiveHint":false}`: {false, false}, `"annotations":{"idempotentHint":true}`: {false, true},
 		`"tags":["important"]`: {false, true}, `"tags":["openWorldHint"]`: {false, false},
+		`"tags":["openWorldHint","DestructiveHint"]`: {false, true}, `"tags":["openWorldHint"," destructiveHint "]`: {false, true},
 		`"tags":["readOnlyHint"]`: {true, false}, `"tags":["readOnlyHint","destructiveHint"]`: {false, true},
 	} {
 		tools, _ := read("a.json", `{"name":"t","inputSchema":{},`+fields+"}")

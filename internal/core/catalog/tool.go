@@ -8,6 +8,7 @@ import (
 	"github.com/toolbind/toolbind/internal/core/drafts"
 	"github.com/toolbind/toolbind/internal/core/jsontree"
 	"github.com/toolbind/toolbind/internal/core/schema"
+	"github.com/toolbind/toolbind/internal/core/selector"
 	"github.com/toolbind/toolbind/internal/core/source"
 	"github.com/toolbind/toolbind/internal/core/validator"
 )
@@ -83,8 +84,9 @@ func (t *Tool) readHints(v *jsontree.Value) {
 	}
 	hints := v.Get("annotations")
 	if slices.ContainsFunc(t.Tags, func(tag string) bool { return strings.HasSuffix(tag, "Hint") }) { // Composio
-		t.Destructive = slices.Contains(t.Tags, "destructiveHint")
-		t.ReadOnly = slices.Contains(t.Tags, "readOnlyHint") && !t.Destructive
+		tagged := selector.Traits{Tags: t.Tags} // which takes any spelling, so that none makes a tool look harmless
+		t.Destructive = tagged.HasTag("destructiveHint")
+		t.ReadOnly = tagged.HasTag("readOnlyHint") && !t.Destructive
 	} else {
 		t.ReadOnly = hints.Get("readOnlyHint").IsTrue()
 		t.Destructive = !t.ReadOnly && !hints.Get("destructiveHint").IsFalse()

@@ -54,11 +54,16 @@ func (d Diagnostic) String() string {
 	if d.Tool != "" {
 		b.WriteString(d.Tool + ": ")
 	}
-	b.WriteString(d.Message)
-	if d.Fix != "" {
-		b.WriteString("; " + d.Fix)
-	}
+	b.WriteString(d.Advice())
 	return Printable(b.String() + " [" + d.Rule + "]")
+}
+
+// Advice is the message, with the fix if there is one.
+func (d Diagnostic) Advice() string {
+	if d.Fix == "" {
+		return d.Message
+	}
+	return d.Message + "; " + d.Fix
 }
 
 // List collects the findings of one run.

@@ -84,9 +84,12 @@ func readBounded(fsys fs.FS, name string) ([]byte, error) {
 	return buf.Bytes(), nil
 }
 
-// Text gives a file's bytes as UTF-8 without a byte order mark.
+// Text gives a file's bytes as UTF-8 without a byte order mark, and with a line feed at the end of each line.
 func Text(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if !bytes.Contains(text, []byte("\n")) { // old editors, and some event streams, end a line with CR alone
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	return text, err
 }
 
@@ -98,9 +101,6 @@ func Parse(name string, data []byte, diags *diag.List) *File {
 // parse finds the form of a file, and gives its JSON to readJSON.
 func parse(name, ext string, data []byte, diags *diag.List, readJSON func([]byte) (*jsontree.Value, error)) *File {
 	text, err := Text(data)
-	if !bytes.Contains(text, []byte("\n")) { // old editors, and some event streams, end a line with CR alone
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
 	f := &File{Name: name, lineStarts: sync.OnceValue(func() []int32 { return lineStarts(text) })}
 	trimmed := bytes.TrimSpace(text)
 	switch {
@@ -143,6 +143,8 @@ func likelyFix(text, rest []byte) string {
 	switch {
 	case bytes.HasPrefix(rest, []byte("```")):
 		return "remove the Markdown fence"
+	case bytes.HasPrefix(rest, []byte("<<<<<<<")):
+		return "resolve the merge conflict"
 	case bytes.HasPrefix(rest, []byte("//")), bytes.HasPrefix(rest, []byte("/*")):
 		return "JSON has no comments, so remove it or give the file the extension .jsonc"
 	case hasComma && len(afterComma) > 0 && (afterComma[0] == '}' || afterComma[0] == ']'):

@@ -83,11 +83,12 @@ func ReadLock(fsys fs.FS, name string, diags *diag.List) *Lock {
 	case f.Version > lockVersion:
 		problem.Message, problem.Fix = "a newer toolbind wrote the lock file", "upgrade toolbind"
 	case err != nil || f.Version != lockVersion:
+		problem.Message = "the lock file is damaged: it is not in the form that toolbind writes"
 		var syntax diag.List
 		if source.Parse(name+".json", data, &syntax) == nil {
 			problem.Line, problem.Column = syntax[0].Line, syntax[0].Column
+			problem.Message = "the lock file is damaged, perhaps by a merge: " + syntax[0].Message
 		}
-		problem.Message = "the lock file is damaged, perhaps by a merge"
 		problem.Fix = "restore it from version control, or delete it to start its names and guards afresh"
 	default:
 		return f

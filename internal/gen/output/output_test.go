@@ -158,8 +158,10 @@ func TestTheStampSeesEveryChange(t *testing.T) {
 func TestReadLock(t *testing.T) {
 	for text, want := range map[string]string{
 		"\ufeff{\"version\": 1,\r\n\"toolkits\": {\"a\": null}}": "[]",
-		"{\n<<<<<<< HEAD": "lock:2:1: error: the lock file is damaged",
-		`{"version": 2}`:  "a newer toolbind",
+		"{\n<<<<<<< HEAD":  "lock:2:1: error: the lock file is damaged",
+		"":                 "the lock file is damaged, perhaps by a merge: the file is empty",
+		`{"version": "1"}`: "not in the form that toolbind writes",
+		`{"version": 2}`:   "a newer toolbind",
 	} {
 		var diags diag.List
 		lock := output.ReadLock(fstest.MapFS{"lock": {Data: []byte(text)}}, "lock", &diags)

@@ -93,7 +93,7 @@ func (p *Plan) compare(f File) error {
 		p.Missing = append(p.Missing, f.Path)
 	case err != nil:
 		return err
-	case bytes.Equal(old, f.Data), bytes.Equal(asSaved(old), f.Data):
+	case bytes.Equal(old, f.Data), bytes.Equal(bytes.TrimSpace(asSaved(old)), bytes.TrimSpace(f.Data)):
 		return nil
 	case f.Path != LockName && !hasHeader(old):
 		p.Foreign = append(p.Foreign, f.Path)

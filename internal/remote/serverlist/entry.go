@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/toolbind/toolbind/generator/config"
@@ -127,8 +128,8 @@ func (r *reader) remote(entry *jsontree.Value, address string) (s config.Source,
 	oauth := entry.First("oauth", "auth") // the second is Cursor's
 	s.OAuth.ClientID = r.translate(oauth.First("clientId", "CLIENT_ID").Str())
 	s.OAuth.ClientSecret = r.translate(oauth.First("clientSecret", "CLIENT_SECRET").Str())
-	if port := oauth.Get("callbackPort"); port.Is(jsontree.Number) {
-		s.OAuth.RedirectURL = "http://localhost:" + port.Text + "/callback"
+	if port, ok := portOf(oauth.Get("callbackPort")); ok {
+		s.OAuth.RedirectURL = fmt.Sprintf("http://localhost:%d/callback", port)
 	} else if s.OAuth.ClientID != "" {
 		r.note("set oauth.redirect_url to a loopback URL that is registered for its client")
 	}
@@ -142,4 +143,19 @@ func (r *reader) remote(entry *jsontree.Value, address string) (s config.Source,
 		r.note("its authServerMetadataUrl is not used; the server must name its authorization server")
 	}
 	return s, err
+}
+
+// portOf takes a port as a number, or as a string that holds one.
+func portOf(v *jsontree.Value) (port uint16, ok bool) {
+	if !isScalar(v) {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(v.Text, 64)
+	port = uint16(number)
+	return port, err == nil && float64(port) == number
+}
+
+// isSwitched reports whether a switch is set to true or to false. People often put that word in quotes.
+func isSwitched(v *jsontree.Value, to string) bool {
+	return isScalar(v) && strings.EqualFold(strings.TrimSpace(v.Text), to)
 }

@@ -118,9 +118,9 @@ func (r *reader) source(entry *jsontree.Value) (config.Source, error) {
 	address := entry.First("url", "serverUrl").Str()
 	scheme, _, hasScheme := strings.Cut(address, "://")
 	switch {
-	case entry.Get("disabled").IsTrue(), entry.Get("enabled").IsFalse(), slices.Contains(r.disabled, r.name):
+	case isSwitched(entry.Get("disabled"), "true"), isSwitched(entry.Get("enabled"), "false"), slices.Contains(r.disabled, r.name):
 		return config.Source{}, errors.New("it is disabled")
-	case entry.Get("sandboxEnabled").IsTrue():
+	case isSwitched(entry.Get("sandboxEnabled"), "true"):
 		return config.Source{}, errors.New("it is meant to run in a sandbox, and toolbind has none")
 	case entry.Get("command").Str() != "" && (address == "" || entry.Get("type").Str() == "stdio"):
 		return r.command(entry)

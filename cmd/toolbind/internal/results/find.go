@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolbind/toolbind/generator/config"
 	"github.com/toolbind/toolbind/internal/core/catalog"
+	"github.com/toolbind/toolbind/internal/core/diag"
 	"github.com/toolbind/toolbind/internal/core/source"
 )
 
@@ -38,12 +39,13 @@ func isForeign(dir string) bool {
 	return err == nil || strings.HasPrefix(base, ".") || base == "node_modules" || base == "vendor"
 }
 
-var recordingStart = regexp.MustCompile(`^\s*\{\s*("version"\s*:\s*\d+\s*,\s*)?"calls"\s*:\s*\[\s*\{\s*"(toolkit|tool|arguments)"`)
+// callsStart finds the list of calls at the start of a file, also behind a comment or in another order of keys.
+var callsStart = regexp.MustCompile(`^[^{\[]*\{[^"]*(?:"version"\s*:[^,]*,[^"]*)?"calls"\s*:\s*\[[^{\]]*\{[^"]*"(\w+)"`)
 
 // IsRecording judges a file by how it starts, so that a damaged recording is reported and not passed over.
 // One that cannot be read is none.
 func IsRecording(name string) bool {
-	const enough = 512
+	const enough = 1024
 	f, err := os.Open(name)
 	if err != nil {
 		return false
@@ -51,5 +53,22 @@ func IsRecording(name string) bool {
 	defer f.Close()
 	start, _ := io.ReadAll(io.LimitReader(f, enough))
 	text, _ := source.Text(start) // it may end inside a character
-	return recordingStart.Match(text)
+	match := callsStart.FindSubmatch(text)
+	if match == nil {
+		return false
+	}
+	if firstKey := string(match[1]); slices.Contains([]string{"toolkit", "tool", "arguments"}, firstKey) {
+		return true
+	}
+	return holdsRecording(name) // any tool's result may have a list of calls too
+}
+
+func holdsRecording(name string) bool {
+	var ignored diag.List
+	data, _ := source.ReadBytes(source.Disk, name, &ignored)
+	_, values := source.SplitValues(name, data, &ignored)
+	for v := range values {
+		return isRecording(v.Get("version"), v.Get("calls"))
+	}
+	return false
 }

@@ -4,6 +4,7 @@ package results
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolbind/toolbind/executor"
@@ -13,7 +14,7 @@ import (
 	"github.com/toolbind/toolbind/internal/gen/learn"
 )
 
-const recordingVersion = "1"
+const recordingVersion = 1
 
 // Each calls use for each result in a file's bytes. Those of a recording name their tools.
 func Each(name string, data []byte, diags *diag.List, use func(learn.Result)) {
@@ -69,22 +70,24 @@ func isPrintedParts(v source.Span) bool {
 }
 
 func isRecording(version, calls source.Span) bool {
-	if version.Kind() != jsontree.Number || calls.Kind() != jsontree.Array {
+	if !version.IsSet() || calls.Kind() != jsontree.Array {
 		return false
 	}
+	hasCalls := false
 	for call := range calls.Items() {
 		names, _ := call.Members("tool", "toolkit")
 		if names["tool"].Str() == "" || names["toolkit"].Kind() == jsontree.Absent {
 			return false
 		}
+		hasCalls = true
 	}
-	return true
+	return hasCalls || version.Kind() == jsontree.Number
 }
 
 func recorded(file *source.File, version, calls source.Span, diags *diag.List, use func(learn.Result)) {
-	if string(version.Text) != recordingVersion {
+	if number, _ := strconv.ParseFloat(string(version.Text), 64); number != recordingVersion {
 		diags.Errorf(file.Position(version.Offset), "learned",
-			"the recording is of version %s, and this toolbind reads version %s; upgrade it, or record again", version.Text, recordingVersion)
+			"the recording is of version %s, and this toolbind reads version %d; upgrade it, or record again", version.Text, recordingVersion)
 		return
 	}
 	for item := range calls.Items() {
