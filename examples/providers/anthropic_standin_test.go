@@ -5,6 +5,8 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+
+	"github.com/toolbind/toolbind/executor/provider"
 )
 
 var anthropicDialect = dialect{read: readAnthropic, reply: replyAnthropic, stream: streamAnthropic}
@@ -87,7 +89,7 @@ func streamAnthropic(w http.ResponseWriter, t turn) {
 		index++
 	}
 	if t.calls == nil {
-		block(object{"type": "text", "text": ""}, object{"type": "text_delta", "text": finalText})
+		block(object{"type": "text", "text": ""}, provider.Map(t.pieces(finalText), func(piece string) object { return object{"type": "text_delta", "text": piece} })...)
 	} else {
 		block(object{"type": "thinking", "thinking": ""}, object{"type": "thinking_delta", "thinking": "Let me see."}, object{"type": "signature_delta", "signature": "sealed"})
 		block(object{"type": "text", "text": ""})

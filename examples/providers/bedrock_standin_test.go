@@ -76,7 +76,9 @@ func streamBedrock(w http.ResponseWriter, t turn) {
 	}
 	send("messageStart", object{"role": "assistant"})
 	if t.calls == nil {
-		delta(0, object{"text": finalText})
+		for _, piece := range t.pieces(finalText) {
+			delta(0, object{"text": piece})
+		}
 	} else {
 		delta(0, object{"reasoningContent": object{"text": "Let me see."}})
 		delta(0, object{"reasoningContent": object{"signature": "sealed"}})

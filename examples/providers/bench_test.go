@@ -1,8 +1,17 @@
 package providers
 
 import (
+	"context"
 	"encoding/json"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/stretchr/testify/require"
@@ -12,6 +21,9 @@ import (
 	anthropictools "github.com/toolbind/toolbind/examples/providers/tools/provider/anthropic"
 	openaitools "github.com/toolbind/toolbind/examples/providers/tools/provider/openai-strict"
 	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/executor/agent"
+	"github.com/toolbind/toolbind/generator/config"
+	"github.com/toolbind/toolbind/internal/testing/testkit"
 )
 
 // BenchmarkWrap takes four tools to the SDK's types.
@@ -49,6 +61,71 @@ func BenchmarkHandle(b *testing.B) {
 			for b.Loop() {
 				_, _ = tools.Handle(b.Context(), &completion)
 			}
+		})
+	}
+}
+
+// BenchmarkConversation has a model on loopback call a tool in each turn but the last. In a program's own loop each message is
+// converted once, so nearly all the time is the SDK's, which writes the whole history for each request. That is the agent's floor.
+func BenchmarkConversation(b *testing.B) {
+	kilobyte := strings.Repeat("some words", 100)
+	ex := desk.New(executor.After(func(_ context.Context, _ *executor.Call, result *executor.Result) error {
+		result.SetText(kilobyte)
+		return nil
+	}))
+	for _, api := range benchedAPIs {
+		own := drivers[slices.IndexFunc(drivers, func(d driver) bool { return d.name == api.name })]
+		for _, turns := range []int{50, 500} {
+			b.Run(fmt.Sprint(api.name, "/", turns), func(b *testing.B) {
+				s := serveCanned(b, callsThenAnswer(api.dialect, turns)...)
+				a, err := agent.New(models[api.name](s), ex, library.Tools(), agent.WithMaxTurns(turns))
+				require.NoError(b, err)
+				b.Run("own loop", repeat(func(ctx context.Context) error { return failureOf(own.ask(ctx, s, ex, nil)) }))
+				b.Run("agent", repeat(func(ctx context.Context) error { return failureOf(a.Run(ctx, []agent.Message{agent.User(question)})) }))
+			})
+		}
+	}
+}
+
+func callsThenAnswer(d dialect, turns int) []*httptest.ResponseRecorder {
+	replies := make([]*httptest.ResponseRecorder, turns)
+	for i := range replies {
+		var t turn
+		if i < turns-1 {
+			t.calls = []call{{fmt.Sprint("call_", i), "send_reminders", `{"member":"m1"}`}}
+		}
+		replies[i] = httptest.NewRecorder()
+		replies[i].Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(replies[i]).Encode(d.reply(t))
+	}
+	return replies
+}
+
+// BenchmarkFirstCall starts a program that has GitHub's 823 tools. Its figure is the time from main to the result of the first call.
+func BenchmarkFirstCall(b *testing.B) {
+	m := testkit.NewModule(b)
+	cfg := config.Config{Out: "tools", Catalogs: []string{testkit.Corpus(b, "composio", "github.json")}}
+	cfg.Providers = []string{"openai-strict", "anthropic"}
+	m.Generate(cfg)
+	for name, from := range map[string]string{"go.mod": "../go.mod", "go.sum": "../go.sum", "main.go": "testdata/firstcall.go"} {
+		text, err := os.ReadFile(from)
+		require.NoError(b, err)
+		m.Write(name, string(text))
+	}
+	m.Go("mod", "edit", "-module", testkit.ModulePath, "-replace", "github.com/toolbind/toolbind="+testkit.Root())
+	m.Go("build", "-o", "firstcall", ".")
+	for _, way := range []string{"typed", "set", "ungenerated", "responses", "anthropic", "agent", "search"} {
+		b.Run(way, func(b *testing.B) {
+			var times []time.Duration
+			for b.Loop() {
+				out, err := exec.CommandContext(b.Context(), filepath.Join(m.Dir, "firstcall"), way).CombinedOutput()
+				require.NoError(b, err, "%s", out)
+				took, err := time.ParseDuration(string(out))
+				require.NoError(b, err)
+				times = append(times, took)
+			}
+			slices.Sort(times)
+			b.ReportMetric(float64(times[len(times)/2]), "ns/op")
 		})
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+
+	"github.com/toolbind/toolbind/executor/provider"
 )
 
 var geminiDialect = dialect{read: readGemini, reply: replyGemini, stream: streamGemini}
@@ -70,7 +72,11 @@ func replyGemini(t turn) any {
 }
 
 func streamGemini(w http.ResponseWriter, t turn) {
-	for _, part := range geminiParts(t) {
+	parts := geminiParts(t)
+	if t.calls == nil && t.split != nil {
+		parts = provider.Map(t.split(finalText), func(piece string) object { return object{"text": piece} })
+	}
+	for _, part := range parts {
 		sendEvent(w, geminiResponse("", part))
 	}
 	sendEvent(w, geminiResponse(t.reason("STOP", "STOP", "MAX_TOKENS"), object{"text": ""}))

@@ -53,7 +53,7 @@ type result struct {
 
 // script plays a model, and refuses the requests that its vendor would.
 type script struct {
-	t      *testing.T
+	t      testing.TB
 	vendor string
 	turns  []turn
 	// handler, unless nil, answers in the place of the turns. The vendor's checks of each request still hold.

@@ -18,7 +18,7 @@ import (
 	"github.com/toolbind/toolbind/internal/testing/testkit"
 )
 
-func readCorpus(t *testing.T, elem ...string) []byte {
+func readCorpus(t testing.TB, elem ...string) []byte {
 	text, err := os.ReadFile(testkit.Corpus(t, elem...))
 	require.NoError(t, err)
 	return text

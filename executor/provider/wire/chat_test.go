@@ -3,7 +3,6 @@ package wire_test
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -229,21 +228,4 @@ func FuzzStreams(f *testing.F) {
 		wire.ResponsesItems(wire.ResponsesOutput{Items: strings.Split(text, "\n")}.Read().Message)
 		wire.ChatFields(wire.ChatChoice{Message: text}.Read().Message)
 	})
-}
-
-// BenchmarkChatStream assembles one call from chunks that each repeat its name under a new id.
-func BenchmarkChatStream(b *testing.B) {
-	for _, count := range []int{5_000, 50_000} {
-		arguments := slices.Concat([]string{`{"a":[`}, slices.Repeat([]string{`{"b":`, `1}`, `,`}, count/3), []string{`1]}`})
-		var chunks []string
-		for i, text := range arguments {
-			chunks = append(chunks, piece(fmt.Sprintf(`"index":0,"id":"c%d","function":{"name":"find","arguments":%q}`, i, text)))
-		}
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			for b.Loop() {
-				_, _, err := assemble(append(chunks, finish("tool_calls"))...)
-				require.NoError(b, err)
-			}
-		})
-	}
 }

@@ -67,14 +67,8 @@ func learnAndDecode(t *testing.T, taught, held map[string][]json.RawMessage) (to
 }
 
 func TestLearningFromHalfOfGitHubsWebhooksTypesTheOtherHalf(t *testing.T) {
-	dir := testkit.NPM(t, "@octokit/webhooks-examples@7.6.1")
-	var events []struct {
-		Name     string
-		Examples []json.RawMessage
-	}
-	require.NoError(t, json.Unmarshal(read(t, filepath.Join(dir, "node_modules/@octokit/webhooks-examples/api.github.com/index.json")), &events))
 	taught, held := map[string][]json.RawMessage{}, map[string][]json.RawMessage{}
-	for _, event := range events {
+	for _, event := range testkit.Webhooks(t) {
 		if len(event.Examples) < 4 {
 			continue
 		}
