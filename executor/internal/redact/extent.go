@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"strings"
 )
 
 // value is the span that a label names.
@@ -14,32 +15,18 @@ type value struct {
 
 // valueOf finds where the value of a pair starts and ends. The span is empty if there is none.
 func (s *scanner) valueOf(p pair) value {
-	text := s.text
 	s.advance(p.keyStart)
-	start := p.after
-	if hasPrefix(text[start:], "** ") { // **Token:** in Markdown
-		start += 2
-	}
-	start = skip(text, start, isBlank)
-	if s.line.hasMarkup {
-		start = s.skipTags(start)
-	}
-	if p.quotedKey && p.separator == ':' && byteAt(text, p.keyStart-1) == '"' && byteAt(text, skip(text, start, isSpace)+1) != ' ' {
-		if next := skip(text, start, isSpace); !isName(byteAt(text, next)) && !s.startsPair(next) || isDigit(byteAt(text, next)) {
-			start = next // JSON allows a line break after the colon
-		}
-	}
-
+	start := s.valueStart(p)
 	within := s.line.quote // the string that the label stands in, as in curl -H "Token: abc"
-	if isQuote(byteAt(text, p.keyEnd)) {
+	if isQuote(byteAt(s.text, p.keyEnd)) {
 		within = 0
 	}
-	switch c := byteAt(text, start); {
+	switch c := byteAt(s.text, start); {
 	case c == '\n' || c == '\r':
 		return s.valueBelow(p, start)
-	case c == '\\' && isQuote(byteAt(text, start+1)):
+	case c == '\\' && isQuote(byteAt(s.text, start+1)):
 		return value{} // the layer without the escapes has it
-	case c == within && within != 0 && !isBase64(byteAt(text, start+1)) || c == within && hasPrefix(text[start+1:], "+ "):
+	case c == within && s.closesString(start, within):
 		return value{} // print("Token: ")
 	case p.comparison && !isQuote(c):
 		return value{}
@@ -48,6 +35,39 @@ func (s *scanner) valueOf(p pair) value {
 		return v
 	}
 	return s.plain(p, start, start, within)
+}
+
+// valueStart passes what stands between a pair's separator and its value.
+func (s *scanner) valueStart(p pair) int {
+	start := p.after
+	if hasPrefix(s.text[start:], "** ") { // **Token:** in Markdown
+		start += len("**")
+	}
+	start = skip(s.text, start, isBlank)
+	if s.line.hasMarkup {
+		start = s.skipTags(start)
+	}
+	if p.isMember() && byteAt(s.text, p.keyStart-1) == '"' { // JSON allows a line break after the colon
+		if next := skip(s.text, start, isSpace); s.startsJSONValue(next) {
+			return next
+		}
+	}
+	return start
+}
+
+// startsJSONValue tells a value of JSON at i from what may follow a key in YAML: a list's item, or another key.
+func (s *scanner) startsJSONValue(i int) bool {
+	if byteAt(s.text, i+1) == ' ' {
+		return false
+	}
+	c := byteAt(s.text, i)
+	return isDigit(c) || !isName(c) && !s.startsPair(i)
+}
+
+// closesString reports whether the quote at i ends the string that a label stands in, and does not open its value.
+func (s *scanner) closesString(i int, within byte) bool {
+	isJoined := hasPrefix(s.text[i+1:], "+ ")
+	return isJoined || within != 0 && !isBase64(byteAt(s.text, i+1))
 }
 
 // startsPair reports whether a quoted key and its colon stand at i.
@@ -61,45 +81,65 @@ func (s *scanner) startsPair(i int) bool {
 
 // delimited reads a value that says itself where it ends: a string, a structure, a key in PEM form or a here-document.
 func (s *scanner) delimited(p pair, start int) (_ value, ok bool) {
-	text := s.text
-	rest := text[start:]
-	switch {
-	case hasPrefix(rest, "-----BEGIN"):
+	switch rest := s.text[start:]; {
+	case hasPrefix(rest, pemBegin):
 		return value{start: start, end: s.pemEnd(start)}, true
 	case hasPrefix(rest, "<<"):
-		nameStart := skip(text, start, func(c byte) bool { return c == '<' || c == '-' || c == '~' || isQuote(c) })
-		nameEnd := skip(text, nameStart, isWord)
-		if nameEnd == nameStart || !isSpace(byteAt(text, skip(text, nameEnd, isQuote))) {
-			return value{}, false
-		}
-		length := bytes.Index(text[nameEnd:], text[nameStart:nameEnd])
-		if length < 0 {
-			return value{start: start, end: len(text)}, true
-		}
-		return value{start: start, end: nameEnd + length + nameEnd - nameStart}, true
+		return s.hereDocument(start)
 	case isQuote(rest[0]):
-		v := s.quoted(start)
-		after := skip(text, v.end, func(c byte) bool { return c == rest[0] })
-		if isWord(byteAt(text, after)) && !p.quotedKey || hasPrefix(text[after:], " + ") || hasPrefix(text[after:], " -> ") { // the string was only its start
-			return s.plain(p, start, after, 0), true
-		}
-		return v, true
+		return s.fromString(p, start), true
 	case isOpener(rest[0]):
-		end, closed := s.bracketEnd(start)
-		if !closed {
-			return value{}, false
-		}
-		if next := byteAt(text, end); !p.quotedKey && !isSpace(next) && !isCloser(next) && !isQuote(next) && bytes.IndexByte([]byte(`,;.&\`), next) < 0 {
-			return s.plain(p, start, end, 0), true // {bcrypt}$2a$...
-		}
-		return value{start: start, end: end, with: s.markFor(p)}, true
+		return s.fromStructure(p, start)
 	}
 	return value{}, false
 }
 
+// hereDocument reads from <<NAME to the next NAME.
+func (s *scanner) hereDocument(start int) (_ value, ok bool) {
+	text := s.text
+	nameStart := skip(text, start, func(c byte) bool { return c == '<' || c == '-' || c == '~' || isQuote(c) })
+	nameEnd := skip(text, nameStart, isWord)
+	name := text[nameStart:nameEnd]
+	if len(name) == 0 || !isSpace(byteAt(text, skip(text, nameEnd, isQuote))) {
+		return value{}, false
+	}
+	length := bytes.Index(text[nameEnd:], name)
+	if length < 0 {
+		return value{start: start, end: len(text)}, true
+	}
+	return value{start: start, end: nameEnd + length + len(name)}, true
+}
+
+// fromString reads a value that is a string, or that starts with one, as "a" + b does.
+func (s *scanner) fromString(p pair, start int) value {
+	v, quote := s.quoted(start), s.text[start]
+	after := skip(s.text, v.end, func(c byte) bool { return c == quote })
+	touchesWord := !p.quotedKey && isWord(byteAt(s.text, after))
+	if touchesWord || hasPrefix(s.text[after:], " + ") || hasPrefix(s.text[after:], " -> ") {
+		return s.plain(p, start, after, 0)
+	}
+	return v
+}
+
+// fromStructure reads a value that is in brackets, or that starts so, as {bcrypt}$2a$10 does.
+func (s *scanner) fromStructure(p pair, start int) (_ value, ok bool) {
+	end, closed := s.bracketEnd(start)
+	if !closed {
+		return value{}, false
+	}
+	if !p.quotedKey && !mayFollowValue(byteAt(s.text, end)) {
+		return s.plain(p, start, end, 0), true
+	}
+	return value{start: start, end: end, with: s.markFor(p)}, true
+}
+
+func mayFollowValue(c byte) bool {
+	return isSpace(c) || isCloser(c) || isQuote(c) || strings.IndexByte(`,;.&\`, c) >= 0
+}
+
 // markFor keeps JSON within prose valid.
 func (s *scanner) markFor(p pair) replacement {
-	if p.quotedKey && p.separator == ':' && byteAt(s.text, p.keyEnd) == '"' {
+	if p.isMember() && byteAt(s.text, p.keyEnd) == '"' {
 		return putQuotedMark
 	}
 	return putMark
@@ -117,13 +157,14 @@ func (s *scanner) quoted(start int) value {
 	}
 	end, closed := closingQuote(text, start+1, quote)
 	s.spend(end - start)
-	firstLine := lineEnd(text[:end], start)
+	firstLineEnd := lineEnd(text[:end], start)
+	opensLaterString := firstLineEnd < end && isWord(byteAt(text, end+1))
 	switch {
-	case closed && (firstLine == end || !isWord(byteAt(text, end+1))):
-	case hasPrefix(text[start+1:], "-----BEGIN"):
+	case closed && !opensLaterString:
+	case hasPrefix(text[start+1:], pemBegin):
 		end = s.pemEnd(start + 1)
-	default: // the quote that was found opens a later string
-		end = firstLine
+	default:
+		end = firstLineEnd
 	}
 	return value{start: start + 1, end: end, quoted: true}
 }
@@ -133,8 +174,9 @@ func (s *scanner) bracketEnd(start int) (end int, closed bool) {
 	text := s.text
 	first := byteAt(text, skip(text, start+1, isSpace))
 	isData := isQuote(first) || isOpener(first)
-	if s.unclosedBracket && !isData {
-		text = text[:min(len(text), start+1024)]
+	staysNear := s.unclosedBracket && !isData
+	if staysNear {
+		text = text[:min(len(text), start+nearby)]
 	}
 	depth := 0
 	for i := start; i < len(text); i++ {
@@ -148,14 +190,10 @@ func (s *scanner) bracketEnd(start int) (end int, closed bool) {
 			}
 		case c == '\\':
 			i++
-		case c == '\n' && s.unclosedBracket && !isData && isWord(byteAt(text, i+1)):
+		case c == '\n' && staysNear && isWord(byteAt(text, i+1)):
 			text = text[:i] // a structure's lines are indented
 		case isQuote(c) && !isWord(text[i-1]):
-			end, closed := closingQuote(text, i+1, c)
-			s.spend(end - i)
-			if closed && lineEnd(text[:end], i) == end {
-				i = end
-			}
+			i = s.skipString(text, i)
 		}
 	}
 	s.spend(len(text) - start)
@@ -163,34 +201,12 @@ func (s *scanner) bracketEnd(start int) (end int, closed bool) {
 	return len(text), isData
 }
 
-// pemEnd gives the end of the key or chain that begins at start. Without an END line, it ends before the first line of other text.
-func (s *scanner) pemEnd(start int) int {
-	text, end := s.text, 0
-	for next := start; hasPrefix(text[next:], "-----BEGIN"); next = skip(text, end, isSpace) {
-		block := text[next+1:]
-		if another := bytes.Index(block, []byte("-----BEGIN")); another >= 0 {
-			block = block[:another]
-		}
-		length := bytes.Index(block, []byte("-----END"))
-		if length < 0 {
-			return s.pemLinesEnd(next)
-		}
-		dashes := skip(text, next+1+length+len("-----END"), func(c byte) bool { return isWord(c) || c == ' ' })
-		end = skip(text, dashes, func(c byte) bool { return c == '-' })
+// skipString gives the position of the quote that closes the one at i within its line, and else i.
+func (s *scanner) skipString(text []byte, i int) int {
+	end, closed := closingQuote(text, i+1, text[i])
+	s.spend(end - i)
+	if closed && lineEnd(text[:end], i) == end {
+		return end
 	}
-	return end
-}
-
-func (s *scanner) pemLinesEnd(start int) int {
-	text := s.text
-	end := lineEnd(text, start)
-	for end < len(text) {
-		next := lineEnd(text, end+1)
-		line := bytes.TrimRight(bytes.TrimSpace(text[s.gutterEnd(end+1):next]), "=.")
-		if len(line) == 0 || !isAll(line, isBase64) || bytes.IndexByte(line, '=') >= 0 {
-			break
-		}
-		end = next
-	}
-	return skipBack(text, end, isSpace)
+	return i
 }

@@ -22,7 +22,7 @@ func (s *scanner) readElement(i int) int {
 	}
 	rest := text[start:]
 	if s.unclosedTag { // as in "usage: login <token>"
-		rest = rest[:min(len(rest), 1024)]
+		rest = rest[:min(len(rest), nearby)]
 	}
 	var buffer [2 * longestKey]byte
 	length := bytes.Index(rest, append(append(append(buffer[:0], "</"...), name...), '>'))

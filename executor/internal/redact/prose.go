@@ -61,9 +61,11 @@ type scanner struct {
 	*Redactor
 	text []byte
 	line line
-	// These say that a search has run to the end of the text, so that no later one need do so again.
+	// These say that a search has run to the end of the text, so that later ones look only nearby.
 	unclosedBracket, unclosedTag bool
 }
+
+const nearby = 1024 // bytes
 
 // line is what is open at a position, within its line.
 type line struct {
@@ -130,6 +132,9 @@ type pair struct {
 	quotedKey        bool
 	comparison       bool
 }
+
+// isMember reports whether the pair is written as in JSON: "name": value.
+func (p pair) isMember() bool { return p.quotedKey && p.separator == ':' }
 
 // readPair reads what follows the : or = at i, if a label stands before it. It gives where to go on.
 func (s *scanner) readPair(i int) int {

@@ -96,6 +96,7 @@ var texts = []string{
 	"password: '‹it''s›' # note\npassword: ‹abc› # note",
 	"password: \"‹one\n  two›\"\nnext: 1",
 	"password:\nnext: 1",
+	"password: \x00",
 	"\"password\":\n  ‹a: 1›\nnext: 1",
 	"a: {password: ‹x›, id: 2}",
 	"password: ‹{bcrypt}$2a$10›\nnext: 1",
