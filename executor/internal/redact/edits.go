@@ -42,8 +42,14 @@ func roomFor[T any](list []T, more int) []T {
 // merge sorts the edits from an index on, and joins those that overlap.
 func (r *Redactor) merge(from int) {
 	edits := r.edits[from:]
+	if len(edits) < 2 {
+		return
+	}
 	slices.SortFunc(edits, func(a, b edit) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(b.with, a.with))
+		if a.start != b.start {
+			return cmp.Compare(a.start, b.start)
+		}
+		return cmp.Or(cmp.Compare(b.end, a.end), cmp.Compare(b.with, a.with))
 	})
 	r.edits = r.edits[:from]
 	for _, e := range edits {

@@ -106,14 +106,27 @@ func (r *Redactor) leave(l layer) {
 
 // plain gives the number of bytes before the first that may start an escape.
 func (e escaping) plain(text []byte) int {
-	starter := [...]uint8{backslashes: hasBackslash, web: hasEncoding, form: hasEncoding, decorations: hasDecoration}[e]
-	for i, c := range text {
-		if features[c]&starter != 0 {
-			return i
-		}
+	if e == backslashes {
+		before, _, _ := bytes.Cut(text, []byte(`\`))
+		return len(before)
 	}
-	return len(text)
+	starter := uint8(hasEncoding)
+	if e == decorations {
+		starter = hasDecoration
+	}
+	return skip(text, 0, func(c byte) bool { return features[c]&starter == 0 })
 }
+
+// firstEscape gives the position of the first escape in a text, or the text's length.
+func (e escaping) firstEscape(text []byte) int {
+	i := e.plain(text)
+	for i < len(text) && !e.startsEscape(text[i:]) {
+		i += 1 + e.plain(text[i+1:])
+	}
+	return i
+}
+
+func (e escaping) isIn(text []byte) bool { return e.firstEscape(text) < len(text) }
 
 // undo appends what the start of text stands for, and gives its width. What is no escape stands for itself.
 func (e escaping) undo(out, text []byte) (_ []byte, width int) {
@@ -161,15 +174,6 @@ func undoDecoration(out, text []byte) (_ []byte, width int) {
 		return append(out, '-'), size
 	}
 	return append(out, text[0]), 1
-}
-
-func isDecorated(text []byte) bool {
-	for i, c := range text {
-		if features[c]&hasDecoration != 0 && decorations.startsEscape(text[i:]) {
-			return true
-		}
-	}
-	return false
 }
 
 // startsEscape reports whether undo would change the start of text.
@@ -245,40 +249,40 @@ func hex(text []byte, digits int) (value rune, ok bool) {
 // readQuoted reads, as a layer, each stretch between quotes and line ends that has backslash escapes.
 // Which quotes open a string does not matter, so a stray one does no harm.
 func (r *Redactor) readQuoted(text []byte) {
-	start, escaped := 0, false
-	for i := 0; i <= len(text); i++ {
-		switch {
-		case i == len(text) || text[i] == '"' || text[i] == '\n':
-			if escaped {
-				r.readLayer(text, start, i, backslashes)
-			}
-			start, escaped = i+1, false
-		case text[i] == '\\' && backslashes.startsEscape(text[i:]):
-			escaped = true
-			i++
+	isInside := func(c byte) bool { return c != '"' && c != '\n' }
+	for end := 0; ; {
+		first := end + backslashes.firstEscape(text[end:])
+		if first == len(text) {
+			return
 		}
+		for end = first; end < len(text) && isInside(text[end]); end++ {
+			if text[end] == '\\' && backslashes.startsEscape(text[end:]) {
+				end++
+			}
+		}
+		r.readLayer(text, skipBack(text, first, isInside), end, backslashes)
 	}
 }
 
 // readEncoded reads, as a layer, each word that has percent escapes or entities.
 func (r *Redactor) readEncoded(text []byte) {
-	start, escaped, hasPlus, hasBackslash := 0, false, false, false
-	for i := 0; i <= len(text); i++ {
-		switch {
-		case i == len(text) || text[i] <= ' ' || text[i] == '"':
-			if escaped && !hasBackslash { // else it is met again in the layer without them
-				r.readLayer(text, start, i, web)
-			}
-			if hasPlus && r.values.hasSpaces && !hasBackslash {
-				r.readLayer(text, start, i, form)
-			}
-			start, escaped, hasPlus, hasBackslash = i+1, false, false, false
-		case text[i] == '%' || text[i] == '&':
-			escaped = escaped || web.startsEscape(text[i:])
-		case text[i] == '+':
-			hasPlus = true
-		case text[i] == '\\':
-			hasBackslash = hasBackslash || backslashes.startsEscape(text[i:])
+	isInside := func(c byte) bool { return !isSpace(c) && c != '"' }
+	for end := 0; ; {
+		first := end + web.plain(text[end:])
+		if first == len(text) {
+			return
+		}
+		start := skipBack(text, first, isInside)
+		end = skip(text, first, isInside)
+		word := text[start:end]
+		if backslashes.isIn(text[start:min(end+1, len(text))]) { // it is met again in the layer without them
+			continue
+		}
+		if web.isIn(word) {
+			r.readLayer(text, start, end, web)
+		}
+		if r.values.hasSpaces && bytes.IndexByte(word, '+') >= 0 {
+			r.readLayer(text, start, end, form)
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 
 // This file reads the labelled values that have no : or = after their label.
 
+const passwordLabel = "password"
+
 // readUserInfo masks the password of a URL, if "password" is a label. start is just after the scheme.
 func (s *scanner) readUserInfo(start int) int {
 	end := skip(s.text, start, func(c byte) bool { return !isSpace(c) && c != '/' && c != '"' && c != '?' })
@@ -15,7 +17,7 @@ func (s *scanner) readUserInfo(start int) int {
 	if colon < 0 || at < colon {
 		return start
 	}
-	key := []byte("password")
+	key := []byte(passwordLabel)
 	if l, ok := s.labelOf(key); ok {
 		s.mask(l, key, s.text, value{start: start + colon + 1, end: start + at})
 	}

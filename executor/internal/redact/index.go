@@ -3,21 +3,20 @@ package redact
 import (
 	"bytes"
 	"encoding/binary"
-	"math/bits"
 	"slices"
 	"sort"
 )
 
 // index holds the removed values, and finds the longest that a text starts with.
 //
-// It is a sorted list behind a filter on the values' first bytes. An Aho-Corasick automaton would
+// It is a sorted list behind filters on the values' first bytes. An Aho-Corasick automaton would
 // take tens of bytes for each byte of the values, and they may be as large as the result.
 type index struct {
 	chunks    [][]byte // the values, one after another
 	entries   []entry
-	filter    []uint64
-	shift     int
 	hasSpaces bool
+	// heads has the first four bytes of each value. starts has the first eight, or of a shorter value the first four inverted.
+	heads, starts filter
 }
 
 type entry struct {
@@ -48,30 +47,36 @@ func (x *index) build(matched []bool) {
 	slices.SortFunc(x.entries, func(a, b entry) int { return bytes.Compare(x.text(a), x.text(b)) })
 	x.entries = slices.CompactFunc(x.entries, func(a, b entry) bool { return bytes.Equal(x.text(a), x.text(b)) })
 
-	wordBits := max(bits.Len(uint(len(x.entries))), 6) // a word of the filter for each value
-	x.filter, x.shift = make([]uint64, 1<<wordBits), 64-6-wordBits
+	x.heads, x.starts = newFilter(len(x.entries)), newFilter(len(x.entries))
 	for _, e := range x.entries {
 		value := x.text(e)
-		start := uint64(binary.LittleEndian.Uint32(value))
+		x.heads.add(firstFour(value))
 		if len(value) >= 8 {
-			start = binary.LittleEndian.Uint64(value)
+			x.starts.add(firstEight(value))
+		} else {
+			x.starts.add(^firstFour(value))
 		}
-		bit := x.bit(start)
-		x.filter[bit/64] |= 1 << (bit % 64)
 		x.hasSpaces = x.hasSpaces || bytes.IndexByte(value, ' ') >= 0
 	}
 }
 
-func (x *index) bit(start uint64) uint64 { return start * 0x9e3779b97f4a7c15 >> x.shift }
-
-func (x *index) passes(start uint64) bool {
-	bit := x.bit(start)
-	return x.filter[bit/64]&(1<<(bit%64)) != 0
-}
+func firstFour(text []byte) uint64  { return uint64(binary.LittleEndian.Uint32(text)) }
+func firstEight(text []byte) uint64 { return binary.LittleEndian.Uint64(text) }
 
 // mayStart is false if text surely starts with no value. It has at least shortestValue bytes.
 func (x *index) mayStart(text []byte) bool {
-	return x.passes(uint64(binary.LittleEndian.Uint32(text))) || len(text) >= 8 && x.passes(binary.LittleEndian.Uint64(text))
+	return x.starts.mayHave(^firstFour(text)) || len(text) >= 8 && x.starts.mayHave(firstEight(text))
+}
+
+// next gives the first position from i on at which a value may start, or the end of the text.
+func (x *index) next(text []byte, i int) int {
+	heads := x.heads
+	for ; i+shortestValue <= len(text); i++ {
+		if heads.mayHave(firstFour(text[i:i+shortestValue])) && x.mayStart(text[i:]) {
+			return i
+		}
+	}
+	return len(text)
 }
 
 func (x *index) has(value []byte) bool {
@@ -121,10 +126,7 @@ func (r *Redactor) maskRepeats(text []byte) {
 	if !r.rewriting || len(r.values.entries) == 0 {
 		return
 	}
-	for i := 0; i+shortestValue <= len(text); i++ {
-		if !r.values.mayStart(text[i:]) {
-			continue
-		}
+	for i := r.values.next(text, 0); i < len(text); i = r.values.next(text, i+1) {
 		for end := len(text); ; end-- {
 			length, compared := r.values.longest(text[i:end])
 			if !r.spend(compared / 8) { // comparing is much quicker than reading

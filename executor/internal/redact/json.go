@@ -52,13 +52,16 @@ type walker struct {
 func (r *Redactor) document(text []byte, at place) {
 	w := walker{Redactor: r, text: text}
 	start := w.skipSpace(len(text) - len(bytes.TrimPrefix(text, byteOrderMark)))
-	if end, drop := w.value(start, at); drop {
+	end, drop := w.value(start, at)
+	if drop {
 		r.edit(start, end, putNull)
 	}
+	r.spaced = r.spaced || end < len(text)
 }
 
 func (w *walker) skipSpace(i int) int {
 	for i < len(w.text) && w.text[i] <= ' ' {
+		w.spaced = true
 		i++
 	}
 	return i
@@ -136,6 +139,9 @@ func (w *walker) object(i int, at place) int {
 
 // member reads the key between two positions, and gives the place of its value.
 func (w *walker) member(start, end int, outer place) place {
+	if key := w.text[start:end]; isPlainName(key) {
+		return w.under(key, outer)
+	}
 	layer := w.enter(w.text, start, end, backslashes)
 	defer w.leave(layer)
 	key := layer.text
@@ -161,9 +167,13 @@ func (w *walker) under(key []byte, outer place) place {
 		inner.secrecy, w.found = byName, true
 	}
 	if w.found { // most results have nothing to remove
-		inner.isKind = endsInAny(key, "type", "kind", "object", "status", "state", "mode", "currency")
+		inner.isKind = namesKind(key)
 	}
 	return inner
+}
+
+func namesKind(key []byte) bool {
+	return endsInAny(key, "type", "kind", "object", "status", "state", "mode", "currency")
 }
 
 // matchesFlattened reports whether a key such as "user.token" or "user[token]" spells out the rest of a path.
@@ -189,6 +199,9 @@ func (w *walker) scalar(start, end int, at place) (drop bool) {
 	}
 	if at.secrecy == byName && !isString && (end-start < shortestValue || !isAll(w.text[start:end], isDigit)) {
 		at.secrecy = notSecret // has_password and cost_per_token
+	}
+	if at.secrecy == notSecret && !isString && !w.rewriting {
+		return false
 	}
 	layer := w.enter(w.text, start, end, backslashes)
 	defer w.leave(layer)

@@ -8,6 +8,37 @@ import (
 // longestKey bounds how far back a label is looked for, beyond the longest of the paths.
 const longestKey = 64
 
+// mayHoldLabel is false for a text that surely has no label, as most have not. It is much quicker than looking for them.
+func (r *Redactor) mayHoldLabel(text []byte) bool {
+	if r.Named != nil || r.Paths.anyLabel {
+		return true
+	}
+	if _, ok := r.Paths.labels[passwordLabel]; ok && bytes.IndexByte(text, '@') >= 0 { // a link does not name its password
+		return true
+	}
+	const piece = 1024
+	r.folded = r.folded[:0]
+	for len(text) > 0 {
+		size := skip(text, min(piece, len(text)), func(c byte) bool { return !utf8.RuneStart(c) })
+		r.folded = foldWords(r.folded, text[:size])
+		for _, key := range r.Paths.lastKeys {
+			if bytes.Contains(r.folded, key) || isPunctuation(key) {
+				return true
+			}
+		}
+		overlap := min(len(r.folded), r.Paths.longestLabel) // a label may lie across two pieces
+		r.folded = append(r.folded[:0], r.folded[len(r.folded)-overlap:]...)
+		text = text[size:]
+	}
+	return false
+}
+
+// isPunctuation reports whether a folded key is one of those that have no letter or digit.
+func isPunctuation(key []byte) bool {
+	first := firstRune(key)
+	return first == '_' || !isWordRune(first)
+}
+
 // labelOf reports whether a whole name is a label.
 func (r *Redactor) labelOf(name []byte) (label, bool) {
 	if len(name) == 0 || len(name) > longestKey+2*r.Paths.longestLabel {

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"bytes"
-	"slices"
 )
 
 // This file reads the forms of JSON in which a value's name is not its key: pairs, tables and a command's arguments.
@@ -194,10 +193,16 @@ func cutEnding(key []byte, ending string) (stem []byte, ok bool) {
 }
 
 func endsInAny(key []byte, endings ...string) bool {
-	return slices.ContainsFunc(endings, func(ending string) bool {
-		_, ok := cutEnding(key, ending)
-		return ok
-	})
+	last := byteAt(key, len(key)-1) | 0x20
+	for _, ending := range endings {
+		if last != ending[len(ending)-1] {
+			continue
+		}
+		if _, ok := cutEnding(key, ending); ok {
+			return true
+		}
+	}
+	return false
 }
 
 // isHeaderKey reports whether a key may hold the names of a table's columns.

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/toolbind/toolbind/internal/core/schema"
 )
@@ -20,6 +18,8 @@ type Paths struct {
 	labels       map[string]label
 	longestLabel int
 	anyLabel     bool // a path has only wildcards
+	// lastKeys has the paths' last keys. Every label ends with one.
+	lastKeys [][]byte
 }
 
 // label is a path's last key.
@@ -125,34 +125,11 @@ func (p *Paths) addLabels(keys []string) {
 	if _, ok := p.labels[last]; !ok {
 		p.labels[last] = label{p.keys[last], true}
 	}
+	if !slices.ContainsFunc(p.lastKeys, func(key []byte) bool { return string(key) == last }) {
+		p.lastKeys = append(p.lastKeys, []byte(last))
+	}
 	p.labels[joined] = label{p.keys[last], false}
 	p.longestLabel = max(p.longestLabel, len(joined))
-}
-
-// fold appends a key in lower case and without punctuation, unless punctuation is all that it has.
-// It agrees with suggest.Fold, and does not allocate.
-func fold(out, key []byte) []byte {
-	start := len(out)
-	for i := 0; i < len(key); {
-		c, size := key[i], 1
-		switch {
-		case isLetter(c):
-			out = append(out, c|0x20)
-		case isDigit(c):
-			out = append(out, c)
-		case c >= utf8.RuneSelf:
-			var r rune
-			r, size = utf8.DecodeRune(key[i:])
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				out = utf8.AppendRune(out, unicode.ToLower(unicode.ToUpper(r)))
-			}
-		}
-		i += size
-	}
-	if len(out) == start {
-		return append(out, key...)
-	}
-	return out
 }
 
 // state is how far each path has come at one place in a document. States are made on first use.

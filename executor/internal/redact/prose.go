@@ -14,12 +14,14 @@ const (
 	hasCells
 	hasDecoration
 	hasDigit
+	hasGap
 )
 
 var features = [256]uint8{
 	':': hasSeparator, '=': hasSeparator, '<': hasSeparator, '-': hasSeparator, '\\': hasBackslash,
 	'%': hasEncoding, '&': hasEncoding, '+': hasEncoding, '\n': hasCells, '|': hasCells, '\t': hasCells,
 	0x1b: hasDecoration, 0xc2: hasDecoration, 0xe2: hasDecoration, 0xef: hasDecoration,
+	' ': hasGap, ',': hasGap,
 	'0': hasDigit, '1': hasDigit, '2': hasDigit, '3': hasDigit, '4': hasDigit,
 	'5': hasDigit, '6': hasDigit, '7': hasDigit, '8': hasDigit, '9': hasDigit,
 }
@@ -33,19 +35,13 @@ func (r *Redactor) prose(text []byte) {
 	for _, c := range text {
 		has |= features[c]
 	}
-	if has&hasDecoration != 0 && isDecorated(text) {
+	if has&hasDecoration != 0 && decorations.isIn(text) {
 		r.maskRepeats(text)
 		r.readLayer(text, 0, len(text), decorations)
 		return
 	}
 	firstEdit := len(r.edits)
-	if has&hasSeparator != 0 || has&hasDigit != 0 && bytes.ContainsAny(text, " ,") || bytes.Contains(text, []byte(" is ")) {
-		s := scanner{Redactor: r, text: text}
-		s.readLabels()
-	}
-	if has&hasCells != 0 {
-		r.readTables(text)
-	}
+	r.readLabelled(text, has)
 	r.maskRepeats(text)
 	r.merge(firstEdit)
 	if has&hasBackslash != 0 {
@@ -53,6 +49,23 @@ func (r *Redactor) prose(text []byte) {
 	}
 	if has&hasEncoding != 0 {
 		r.readEncoded(text)
+	}
+}
+
+// readLabelled reads the pairs and the tables of a text, which has these features.
+func (r *Redactor) readLabelled(text []byte, has uint8) {
+	mayHavePairs := has&hasSeparator != 0 || has&hasGap != 0 && (has&hasDigit != 0 || bytes.Contains(text, []byte(" is ")))
+	if !mayHavePairs && has&hasCells == 0 {
+		return
+	}
+	mayHaveLabels := r.mayHoldLabel(text)
+	seeksShortValues := r.rewriting && len(r.shortValues) > 0
+	if mayHavePairs && (mayHaveLabels || seeksShortValues) {
+		s := scanner{Redactor: r, text: text}
+		s.readLabels()
+	}
+	if has&hasCells != 0 && mayHaveLabels {
+		r.readTables(text)
 	}
 }
 
@@ -80,6 +93,9 @@ type line struct {
 // advance brings s.line to a later position.
 func (s *scanner) advance(to int) {
 	l := &s.line
+	if l.position < to { // earlier lines leave nothing open
+		l.position += max(bytes.LastIndexByte(s.text[l.position:to], '\n'), 0)
+	}
 	for ; l.position < to; l.position++ {
 		switch c := s.text[l.position]; {
 		case c == '\n':
@@ -102,10 +118,23 @@ func (s *scanner) advance(to int) {
 	}
 }
 
+// signs are the bytes at which readLabels looks closer.
+var signs = func() (table [256]bool) {
+	for _, c := range []byte(":=<-[i0123456789") {
+		table[c] = true
+	}
+	return table
+}()
+
 func (s *scanner) readLabels() {
-	for i := 0; i < len(s.text) && s.work >= 0; i++ {
+	text := s.text
+	for i := 0; s.work >= 0; i++ {
+		i = skip(text, i, func(c byte) bool { return !signs[c] })
+		if i >= len(text) {
+			return
+		}
 		end := 0
-		switch s.text[i] {
+		switch text[i] {
 		case ':', '=':
 			end = s.readPair(i)
 		case '<':
@@ -116,8 +145,8 @@ func (s *scanner) readLabels() {
 			end = s.readSection(i)
 		case 'i':
 			end = s.readSentence(i)
-		case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
-			end = s.readBareValue(i)
+		default: // a digit, of which only a word's first matters
+			end = max(s.readBareValue(i), skip(text, i, isDigit))
 		}
 		i = max(i, end-1)
 	}

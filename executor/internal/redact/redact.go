@@ -51,13 +51,14 @@ type Copy struct {
 // ErrTooComplex says that a result could not be searched within the limits.
 var ErrTooComplex = errors.New("the result is past the limit on searching it for removed values")
 
-// Redactor redacts the copies of one result. Use it once.
+// Redactor redacts the copies of one result. Use it once, unless [ForValues] made it.
 type Redactor struct {
 	Config
 	root *state
 
 	rewriting bool // the second reading
 	found     bool
+	spaced    bool // some JSON has spaces or line breaks between its values
 	values    index
 	// Values that are too short to be told from chance count only under their key.
 	// These sets hold the hashes of a key with such a value, and of a key with a document that lost it.
@@ -86,6 +87,13 @@ func New(config Config) *Redactor {
 	}
 }
 
+// ForValues makes a Redactor that takes out these values and looks for no others. It serves any number of results, one at a time.
+func ForValues(values []string, style Style, mark string) *Redactor {
+	r := New(Config{Known: values, Style: style, Mark: mark})
+	r.findValues(nil)
+	return r
+}
+
 // Redact replaces the Text of each copy that holds a secret. After an error no copy may be used.
 func (r *Redactor) Redact(copies ...*Copy) (changed bool, err error) {
 	const small, largest = 1 << 20, 1 << 30 // positions have 32 bits
@@ -107,16 +115,10 @@ func (r *Redactor) Redact(copies ...*Copy) (changed bool, err error) {
 	}
 	r.work, r.room = size*limits.RedactionPasses, size*limits.RedactionCopies
 
-	for _, value := range r.Known {
-		r.found = true
-		r.keep([]byte(value), 0)
+	if !r.rewriting {
+		r.findValues(distinct)
 	}
-	for _, c := range distinct {
-		r.read(c)
-	}
-	if r.found {
-		r.rewriting = true
-		r.values.build(r.matched)
+	if r.rewriting {
 		for _, c := range distinct {
 			r.edits = r.edits[:0]
 			r.read(c)
@@ -132,6 +134,21 @@ func (r *Redactor) Redact(copies ...*Copy) (changed bool, err error) {
 		return false, ErrTooComplex
 	}
 	return changed, nil
+}
+
+// findValues is the first reading. If it finds any, it prepares the second.
+func (r *Redactor) findValues(copies []*Copy) {
+	for _, value := range r.Known {
+		r.found = true
+		r.keep([]byte(value), 0)
+	}
+	for _, c := range copies {
+		r.read(c)
+	}
+	if r.found {
+		r.rewriting = true
+		r.values.build(r.matched)
+	}
 }
 
 // Values gives the values that Redact searched for.

@@ -212,6 +212,25 @@ func TestOnlyTheValueGoes(t *testing.T) {
 	}
 }
 
+func TestALabelIsFoundWhereverItLiesInALongText(t *testing.T) {
+	for length := 2030; length < 2060; length++ {
+		before := strings.Repeat("x", length)
+		assert.Equal(t, before+" API-key: [x]", redacted(t, before+" API-key: abc", "api_key"))
+		assert.Equal(t, before+" КЛЮЧ: [x]", redacted(t, before+" КЛЮЧ: abc", "ключ"))
+	}
+}
+
+func TestARedactorForValuesServesManyResults(t *testing.T) {
+	r := redact.ForValues([]string{"hunter2"}, redact.KeepKeys, "[x]")
+	for _, marked := range []string{`{"a":"‹hunter2›","token":"other"}`, "nothing", "is ‹hunter%32›"} {
+		input, want := split(marked)
+		c := &redact.Copy{Text: []byte(input)}
+		_, err := r.Redact(c)
+		require.NoError(t, err)
+		assert.Equal(t, want, string(c.Text))
+	}
+}
+
 func TestJSONWithinProseStaysJSON(t *testing.T) {
 	assert.Equal(t, `got {"token":"[x]","a":"{\"token\":\"[x]\",\"b\":1}"}`,
 		redacted(t, `got {"token":{"x":["}"]},"a":"{\"token\":12,\"b\":1}"}`, "token"))

@@ -51,7 +51,7 @@ func (r *Redactor) Result(result *executor.Result, others ...*Copy) (*executor.R
 	}
 	// Structured data comes as the same bytes each time. JSON that is read from a text keeps its layout, and stays a text.
 	structured := len(data) > 0 && &result.JSON()[0] == &data[0]
-	if structured && !bytes.Equal(whole.Text, data) {
+	if structured && r.spaced && !bytes.Equal(whole.Text, data) {
 		compact(copies)
 	}
 	for _, put := range putBack {
