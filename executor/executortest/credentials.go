@@ -27,24 +27,78 @@ func namesCredential(key []byte) bool {
 		key = bytes.TrimSuffix(stem, []byte("v"))
 	}
 	endsIn := func(ending string) bool {
-		return len(key) >= len(ending) && string(key[len(key)-len(ending):]) == ending
+		start := len(key) - len(ending)
+		return start >= 0 && key[start] == ending[0] && string(key[start:]) == ending
 	}
 	return slices.ContainsFunc(secretEndings, endsIn) && !slices.ContainsFunc(pageEndings, endsIn)
 }
 
-// credentialForms are the credentials that tell what they are, whatever their key. Each has one group, for the value.
-var credentialForms = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\b|\\[nrt])(?:` + strings.Join([]string{
-		`((?:gh[pousr]_|github_pat_|glpat-|npm_)[\w-]{20,})`, // GitHub, GitLab, npm
-		`((?:[sr]k_(?:live|test)|whsec)_\w{16,})`,            // Stripe
-		`(sk-(?:ant-|proj-)[\w-]{20,}|sk-[A-Za-z0-9]{32,})`,  // Anthropic, OpenAI
-		`(xox[abeprs]-[\w-]{16,})`,                           // Slack
-		`(AIza[\w-]{35}|ya29\.[\w-]{20,})`,                   // Google
-		`(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})`,           // a signed JWT
-		`Bearer ([\w.~+/-]{16,}\w)`,
-		`sig=([\w%]{20,})`, // a signed link
-	}, "|") + `)`)
+// credentialForm is a credential that tells what it is, whatever its key.
+type credentialForm struct {
+	starts  []string
+	rest    string // a regular expression
+	isLabel bool   // the start is no part of the value
+}
+
+var credentialForms = []credentialForm{
+	{starts: strings.Fields("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- npm_"), rest: `[\w-]{20,}`}, // GitHub, GitLab, npm
+	{starts: strings.Fields("sk_live_ sk_test_ rk_live_ rk_test_ whsec_"), rest: `\w{16,}`},          // Stripe
+	{starts: []string{"sk-"}, rest: `(?:ant-|proj-)[\w-]{20,}|[A-Za-z0-9]{32,}`},                     // Anthropic, OpenAI
+	{starts: []string{"xox"}, rest: `[abeprs]-[\w-]{16,}`},                                           // Slack
+	{starts: []string{"AIza"}, rest: `[\w-]{35}`},                                                    // Google
+	{starts: []string{"ya29."}, rest: `[\w-]{20,}`},                                                  // Google
+	{starts: []string{"eyJ"}, rest: `[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}`},                           // a signed JWT
+	{starts: []string{"Bearer "}, rest: `[\w.~+/-]{16,}\w`, isLabel: true},
+	{starts: []string{"sig="}, rest: `[\w%]{20,}`, isLabel: true}, // a signed link
+}
+
+// pattern has one group, for the value.
+func (f credentialForm) pattern() string {
+	var starts []string
+	for _, start := range f.starts {
+		starts = append(starts, regexp.QuoteMeta(start))
+	}
+	start := "(?:" + strings.Join(starts, "|") + ")"
+	if f.isLabel {
+		return start + "(" + f.rest + ")"
+	}
+	return "(" + start + "(?:" + f.rest + "))"
+}
+
+// formFinder finds all the forms. Its pattern is slow, so it is only run where one of them starts.
+type formFinder struct {
+	pattern *regexp.Regexp
+	starts  [256][]string // by their first byte
+}
+
+var forms = sync.OnceValue(func() *formFinder {
+	f := new(formFinder)
+	var patterns []string
+	for _, form := range credentialForms {
+		patterns = append(patterns, form.pattern())
+		for _, start := range form.starts {
+			f.starts[start[0]] = append(f.starts[start[0]], start)
+		}
+	}
+	f.pattern = regexp.MustCompile(`(?:\b|\\[nrt])(?:` + strings.Join(patterns, "|") + `)`)
+	return f
 })
+
+func (f *formFinder) valuesIn(text string) (values []string) {
+	for i := 0; i < len(text); i++ {
+		if !slices.ContainsFunc(f.starts[text[i]], func(start string) bool { return strings.HasPrefix(text[i:], start) }) {
+			continue
+		}
+		from := max(i-len(`\n`), 0)                              // the pattern looks at what stands before
+		for i < len(text) && text[i] != '"' && text[i] != '\n' { // no form has these
+			i++
+		}
+		for _, match := range f.pattern.FindAllStringSubmatch(text[from:i], -1) {
+			values = append(values, strings.Join(match[1:], "")) // only one group has matched
+		}
+	}
+	return values
+}
 
 var (
 	privateKey = sync.OnceValue(func() *regexp.Regexp {
@@ -55,10 +109,7 @@ var (
 
 // credentialsIn gives the values in a text that have the form of a credential. Of a private key it gives each line.
 func credentialsIn(text string) []string {
-	var values []string
-	for _, match := range credentialForms().FindAllStringSubmatch(text, -1) {
-		values = append(values, strings.Join(match[1:], "")) // only one group has matched
-	}
+	values := forms().valuesIn(text)
 	for _, match := range privateKey().FindAllStringSubmatch(text, -1) {
 		for line := range strings.FieldsSeq(unescapeKey.Replace(match[1])) {
 			const shortestLine = 16 // a key that was cut off may be followed by words
@@ -74,9 +125,12 @@ func credentialsInResult(r *executor.Result) []string {
 	if r == nil {
 		return nil
 	}
-	values := credentialsIn(string(r.JSON()))
+	data := string(r.JSON())
+	values := credentialsIn(data)
 	for _, part := range r.Parts() {
-		values = append(values, credentialsIn(part.Text+"\n"+part.URI)...)
+		if part.Text != data || part.URI != "" {
+			values = append(values, credentialsIn(part.Text+"\n"+part.URI)...)
+		}
 		if part.Kind == executor.ResourcePart {
 			values = append(values, credentialsIn(string(part.Data))...)
 		}

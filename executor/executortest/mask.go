@@ -14,6 +14,12 @@ import (
 	"github.com/toolbind/toolbind/internal/remote/secret"
 )
 
+// In arguments the mark stands for any value when they are replayed. A result must still fit its Go type.
+const (
+	argumentStyle = redact.KeepKeys
+	resultStyle   = redact.KeepTypes
+)
+
 // mask takes credentials out of calls and their outcomes.
 type mask struct {
 	keys    []string
@@ -38,8 +44,9 @@ func (m mask) request(call *executor.Call) (request, []string, error) {
 	known := slices.Concat(m.secrets, secret.Set{}.With(secret.InAuth(secret.Auth(call.Auth))...))
 	req := requestOf(call)
 	known = append(known, credentialsIn(string(req.Arguments))...)
-	values, err := req.mask(redact.Config{Named: m.isSecretKey, Known: known})
-	return req, values, err
+	redactor := redact.New(redact.Config{Named: m.isSecretKey, Known: known, Style: argumentStyle, Mark: secret.Mark})
+	err := req.mask(redactor)
+	return req, redactor.Values(), err
 }
 
 // entry gives a call and its outcome as they may be stored, and the values that were masked in them.
@@ -59,50 +66,51 @@ func (m mask) entry(call *executor.Call, r *executor.Result, failed error) (entr
 		known = append(known, credentialsIn(e.Error.Message)...)
 	}
 	known = append(known, credentialsInResult(r)...)
-	values, err := e.setOutcome(r, redact.Config{Paths: paths, Named: m.isSecretKey, Known: known, Public: constants(call.Tool())})
-	if err != nil {
+	redactor := redact.New(redact.Config{
+		Paths: paths, Named: m.isSecretKey, Known: known, Public: constants(call.Tool()), Style: resultStyle, Mark: secret.Mark,
+	})
+	if err := e.setOutcome(r, redactor); err != nil {
 		return entry{}, nil, err
 	}
-	_, err = e.mask(redact.Config{Known: values}) // the arguments may hold what the result lost
+	values := redactor.Values()
+	err = e.mask(redact.ForValues(values, argumentStyle, secret.Mark)) // the arguments may hold what the result lost
 	return e, values, err
 }
 
 // maskAcross masks in each call the credentials that were found in any. A token that one call
 // returns is often an argument of the next, under a name that says nothing.
 func maskAcross(calls []entry, values []string) error {
-	config := redact.Config{Known: secret.Set(values).Distinct()}
-	if len(config.Known) == 0 {
+	values = secret.Set(values).Distinct()
+	if len(values) == 0 {
 		return nil
 	}
+	inArguments, inResults := redact.ForValues(values, argumentStyle, secret.Mark), redact.ForValues(values, resultStyle, secret.Mark)
 	for i := range calls {
 		e := &calls[i]
-		if _, err := e.mask(config); err != nil {
+		if err := e.mask(inArguments); err != nil {
 			return err
 		}
-		if _, err := e.setOutcome(e.Result.restore(), config); err != nil {
+		if err := e.setOutcome(e.Result.restore(), inResults); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// mask masks a request in place, and gives the values that it looked for.
-func (r *request) mask(config redact.Config) ([]string, error) {
-	config.Style, config.Mark = redact.KeepKeys, secret.Mark
-	redactor := redact.New(config)
+// mask masks a request in place.
+func (r *request) mask(redactor *redact.Redactor) error {
 	args, user := &redact.Copy{Text: r.Arguments}, &redact.Copy{Text: []byte(r.User)}
 	if _, err := redactor.Redact(args, user); err != nil {
 		*r = request{Toolkit: r.Toolkit, Tool: r.Tool}
-		return nil, err
+		return err
 	}
 	r.Arguments, r.User = args.Text, string(user.Text)
-	return redactor.Values(), nil
+	return nil
 }
 
 // setOutcome stores a masked result, which may be nil, and masks the failure's message with it.
-func (e *entry) setOutcome(r *executor.Result, config redact.Config) ([]string, error) {
-	config.Style, config.Mark = redact.KeepTypes, secret.Mark
-	redactor, message, given := redact.New(config), new(redact.Copy), r
+func (e *entry) setOutcome(r *executor.Result, redactor *redact.Redactor) error {
+	message, given := new(redact.Copy), r
 	if e.Error != nil {
 		message.Text = []byte(e.Error.Message)
 	}
@@ -111,7 +119,7 @@ func (e *entry) setOutcome(r *executor.Result, config redact.Config) ([]string, 
 	}
 	masked, err := redactor.Result(given, message)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if e.Error != nil {
 		e.Error.Message = string(message.Text)
@@ -119,7 +127,7 @@ func (e *entry) setOutcome(r *executor.Result, config redact.Config) ([]string, 
 	if r != nil {
 		e.Result = resultOf(masked.Clone())
 	}
-	return redactor.Values(), nil
+	return nil
 }
 
 func resultOf(r *executor.Result) *result {
