@@ -97,10 +97,10 @@ func checkAnswered(messages []Message, mayWait int) error {
 // same ids in every turn, and a decision that comes twice must not fit a new call.
 func decidedIDs(messages []Message) []string {
 	var ids []string
-	for _, m := range messages {
-		for _, r := range m.Results {
-			if r.Decided != "" {
-				ids = append(ids, r.Decided)
+	for i := range messages {
+		for j := range messages[i].Results {
+			if id := messages[i].Results[j].Decided; id != "" {
+				ids = append(ids, id)
 			}
 		}
 	}

@@ -25,6 +25,7 @@ var (
 		return executor.TextResult(kilobyte), nil
 	}))
 	kilobyte = strings.Repeat("some words", 100)
+	looks    = agent.OnRequest(func(context.Context, *agent.Request) error { return nil })
 	waits    = executor.Chain(executor.RequireApproval(), executor.WithApprover(func(context.Context, *executor.Call) error { return executor.ErrPending }))
 )
 
@@ -60,7 +61,7 @@ func BenchmarkConversation(b *testing.B) {
 		opts []agent.Option
 	}{
 		{"plain", nil},
-		{"middleware", []agent.Option{agent.OnRequest(func(context.Context, *agent.Request) error { return nil })}},
+		{"middleware", []agent.Option{looks}},
 		{"checkpoint", []agent.Option{agent.WithCheckpoint(func(context.Context, []agent.Message) error { return nil })}},
 	} {
 		for _, turns := range lengths {
@@ -77,6 +78,7 @@ func BenchmarkManyTools(b *testing.B) {
 	require.NoError(b, err)
 	many = append(many, tools...)
 	b.Run("listed", func(b *testing.B) { timeRun(b, newCaller(b, 500, many)) })
+	b.Run("middleware", func(b *testing.B) { timeRun(b, newCaller(b, 500, many, looks)) })
 	b.Run("searched", func(b *testing.B) { timeRun(b, newCaller(b, 500, many, agent.WithToolOptions(search.Enable()))) })
 }
 

@@ -3,7 +3,6 @@ package agent
 import (
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/toolbind/toolbind/executor/provider"
@@ -81,22 +80,4 @@ func (m Message) Calls() []provider.Call {
 		}
 	}
 	return calls
-}
-
-// clone copies all that a middleware may assign to.
-func (m Message) clone() Message {
-	m.Blocks = provider.Map(m.Blocks, func(b Block) Block {
-		if b.Call != nil {
-			b.Call = new(*b.Call)
-		}
-		if b.File != nil {
-			b.File = new(*b.File)
-		}
-		return b
-	})
-	m.Results = provider.Map(m.Results, func(r provider.Result) provider.Result {
-		r.Parts = slices.Clone(r.Parts)
-		return r
-	})
-	return m
 }

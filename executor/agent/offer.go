@@ -20,11 +20,15 @@ func (r *Request) settleTools(ctx context.Context, set *provider.Set) (err error
 	}
 	r.Messages = append(r.Messages, r.offerMessages...)
 
-	anyToFind := slices.ContainsFunc(r.Offered(), func(d provider.Definition) bool { return d.Deferred })
-	programs := namesOf(r.Tools)
-	r.Tools = set.Listed(r.Tools)
+	programs := r.Tools
+	canFind := slices.ContainsFunc(r.Offered(), func(d provider.Definition) bool { return d.Deferred })
+	r.Tools = set.Listed(programs)
+	if canFind || shared(r.Tools, programs) { // the latter without search
+		return nil
+	}
+	isPrograms := namesOf(programs)
 	for _, d := range r.Tools {
-		if !anyToFind && !programs[d.Name] { // the search's own tools
+		if !isPrograms[d.Name] { // the search's own tools
 			r.Withheld = append(r.Withheld, d.Name)
 		}
 	}

@@ -59,6 +59,7 @@ type agentSteps struct {
 	set      *provider.Set
 	answer   *answerSet  // nil unless the run wants a typed answer
 	emit     func(Event) // nil unless the run streams
+	sent     historyCopy
 }
 
 func (a *Agent) steps(ctx context.Context, opts []Option) (_ *agentSteps, err error) {
@@ -125,10 +126,14 @@ func (s *agentSteps) request(number int, messages []Message) (*Request, error) {
 	if s.ctx.Err() != nil {
 		return nil, s.ctx.Err()
 	}
-	request := &Request{
-		Turn: number, Instructions: s.settings.instructions, MaxTokens: s.settings.maxTokens,
-		Messages: provider.Map(messages, Message.clone), Tools: append(s.answer.definitions(), s.set.All()...),
+	request := &Request{Turn: number, Instructions: s.settings.instructions, MaxTokens: s.settings.maxTokens}
+	if s.settings.onRequest == nil {
+		request.Messages = s.sent.of(messages)
+		request.Tools = slices.Insert(s.set.Definitions(), 0, s.answer.definitions()...)
+		return request, nil
 	}
+	request.Messages = provider.Map(messages, Message.clone) // a middleware is there to change them, and an earlier request may have been kept
+	request.Tools = slices.Insert(s.set.All(), 0, s.answer.definitions()...)
 	all := slices.Clone(request.Tools)
 	for _, middleware := range s.settings.onRequest {
 		if err := middleware(s.ctx, request); err != nil {

@@ -42,6 +42,9 @@ func (r *Request) AllWithheld() bool { return len(r.Withheld) > 0 && len(r.Offer
 
 // restoreTools gives the list its members and its order back. What a middleware changed in a definition, or added, stays.
 func (r *Request) restoreTools(all []provider.Definition) {
+	if slices.EqualFunc(r.Tools, all, func(a, b provider.Definition) bool { return a.Name == b.Name }) {
+		return
+	}
 	left := make(map[string]provider.Definition, len(r.Tools))
 	for _, d := range r.Tools {
 		left[d.Name] = d

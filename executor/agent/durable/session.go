@@ -59,10 +59,24 @@ type steps struct {
 	agent        string
 	earlierTurns int
 	used         int // bytes of the conversation
+	// asked is how many messages the last turn began with, and askedBytes their size. They no longer change.
+	asked, askedBytes int
+}
+
+// measure gives the size of the conversation before a turn.
+func (s *steps) measure(messages []agent.Message) int {
+	switch {
+	case s.asked == 0:
+		s.askedBytes = size(messages)
+	case s.asked < len(messages):
+		s.askedBytes += size(messages[s.asked:]) - len("[]") + len(",")
+	}
+	s.asked = len(messages)
+	return s.askedBytes
 }
 
 func (s *steps) Ask(turn int, messages []agent.Message) (*agent.Turn, error) {
-	s.used = size(messages)
+	s.used = s.measure(messages)
 	if err := errors.Join(fits("the conversation", s.used), mayGoOn(s.engine)); err != nil {
 		return nil, err
 	}
