@@ -320,8 +320,15 @@ func Example_resultMismatch() {
 
 func ExampleBind() {
 	ex := executor.New(backend).With(orders.BindShop("north"))
-	show(ex.Dispatch(ctx, orders.SearchOrdersTool.Tool, []byte(`{"query":"mugs"}`)))
-	show(ex.Dispatch(ctx, orders.SearchOrdersTool.Tool, []byte(`{"query":"mugs","Shop":"south"}`)))
+
+	result, err := ex.Dispatch(ctx, orders.SearchOrdersTool.Tool, []byte(`{"query":"mugs"}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Text()) // this backend repeats the arguments that it got
+
+	_, err = ex.Dispatch(ctx, orders.SearchOrdersTool.Tool, []byte(`{"query":"mugs","Shop":"south"}`))
+	fmt.Println(err)
 	// Output:
 	// {"query":"mugs","shop":"north"}
 	// search_orders: invalid arguments: Shop: is not a parameter that you can set; leave it out

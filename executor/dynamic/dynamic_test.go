@@ -18,18 +18,30 @@ var echo = executor.BackendFunc(func(_ context.Context, call *executor.Call) (*e
 })
 
 func Example() {
-	catalog := []byte(`{"tools": [{"name": "search", "inputSchema": {"type": "object", "properties": {"limit": {"type": "integer"}}}}]}`)
+	backend := echo
+	catalog := []byte(`{"tools": [{"name": "search", "inputSchema": {"properties": {"limit": {"type": "integer", "maximum": 10}}}}]}`)
 
 	tools, warnings, err := dynamic.Tools("docs", catalog)
 	if err != nil {
 		log.Fatal(err)
 	}
+	fmt.Println(tools[0].Slug(), "has", len(warnings), "warnings")
+
+	_, err = executor.New(backend).Dispatch(context.Background(), tools[0], []byte(`{"limit": 50}`))
+	fmt.Println(err)
+	// Output:
+	// search has 0 warnings
+	// search: invalid arguments: limit: must be at most 10
+}
+
+func TestASchemaModifierNarrowsARunTimeTool(t *testing.T) {
+	tools, _, err := dynamic.Tools("docs", []byte(`{"name": "search", "inputSchema": {"properties": {"limit": {"type": "integer"}}}}`))
+	require.NoError(t, err)
 	ex := executor.New(echo, executor.ModifySchema(func(_ *executor.Tool, d *executor.Definition) error {
 		return d.Narrow("limit", `{"maximum": 10}`)
 	}))
-	_, err = ex.Dispatch(context.Background(), tools[0], []byte(`{"limit": 50}`))
-	fmt.Println(len(warnings), err)
-	// Output: 0 search: invalid arguments: limit: must be at most 10
+	_, err = ex.Dispatch(t.Context(), tools[0], []byte(`{"limit": 50}`))
+	assert.EqualError(t, err, "search: invalid arguments: limit: must be at most 10")
 }
 
 func TestToolsKeepWhatTheCatalogSays(t *testing.T) {

@@ -3,6 +3,7 @@ package middleware_test
 import (
 	"context"
 	"fmt"
+	"log"
 
 	"github.com/toolbind/toolbind/executor"
 	"github.com/toolbind/toolbind/executor/middleware"
@@ -22,4 +23,21 @@ func ExampleRedact() {
 	// Output:
 	// {"full_name":"acme/site"}
 	// Clone it with [redacted].
+}
+
+func ExampleRedact_text() {
+	backend := executor.BackendFunc(func(context.Context, *executor.Call) (*executor.Result, error) {
+		return executor.TextResult("DB_HOST=db.example.com\nDB_PASSWORD=hunter22\nConnect with hunter22."), nil
+	})
+	ex := executor.New(backend, middleware.Redact("password"))
+
+	result, err := ex.Dispatch(context.Background(), github.GetRepoTool.Tool, []byte(`{"owner": "acme", "repo": "site"}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Text())
+	// Output:
+	// DB_HOST=db.example.com
+	// DB_PASSWORD=[redacted]
+	// Connect with [redacted].
 }

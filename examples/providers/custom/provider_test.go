@@ -58,9 +58,17 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	definitions := tools.Tools()
-	replies, err := tools.ExecuteAll(ctx, provider.Batch[acme.ToolCall]{Calls: calls})
+	fmt.Println(len(tools.Tools()), "definitions to send")
 
-	fmt.Println(len(definitions), replies, err)
-	// Output: 4 [{1 Error: that book is lent already} {2 reminded everyone}] <nil>
+	replies, err := tools.ExecuteAll(ctx, provider.Batch[acme.ToolCall]{Calls: calls})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, reply := range replies {
+		fmt.Println(reply.CallID, reply.Text)
+	}
+	// Output:
+	// 4 definitions to send
+	// 1 Error: that book is lent already
+	// 2 reminded everyone
 }

@@ -1,0 +1,8 @@
+package main
+
+func Example() {
+	main()
+	// Output:
+	// {"full_name":"acme/site"}
+	// Clone it with [redacted].
+}
