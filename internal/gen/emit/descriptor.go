@@ -2,6 +2,8 @@ package emit
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -41,33 +43,61 @@ func (s *shared) sources() []source {
 	if s.version == "" && s.lookalikes == nil {
 		return nil
 	}
-	return []source{{"catalog.go", func(f *jen.File) {
+	return []source{{"catalog.go", func(f *file) {
 		if s.version != "" {
-			f.Add(comment(versionName + " is the version of the toolkit that this package was generated from."))
-			f.Const().Id(versionName).Op("=").Lit(s.version).Line()
+			f.fill(comment(versionName+" is the version of the toolkit that this package was generated from."), constantForm(), versionName, strconv.Quote(s.version))
 		}
 		if s.lookalikes != nil {
-			f.Add(comment(lookalikesName + " are real names that differ little from others of this toolkit. The executor refuses a tool whose name a guard just misses, unless the guard has one of these."))
-			f.Const().Id(lookalikesName).Op("=").Id("`\n" + lookalike.Text(s.lookalikes) + "`") // they are only letters, digits and dots
+			const doc = lookalikesName + " are real names that differ little from others of this toolkit. " +
+				"The executor refuses a tool whose name a guard just misses, unless the guard has one of these."
+			f.fill(comment(doc), constantForm(), lookalikesName, "`\n"+lookalike.Text(s.lookalikes)+"`") // they are only letters, digits and dots
 		}
 	}}}
 }
 
-// entries writes the fields of a struct literal, and leaves out those that would be zero.
-type entries struct{ *jen.Group }
+// constantForm takes a name and a literal.
+var constantForm = fixedForm(func() jen.Code { return jen.Const().Id(hole(0)).Op("=").Id(hole(1)) })
+
+// entries writes the fields of a struct literal in a form, and leaves out those that would be zero.
+type entries struct {
+	*jen.Group
+	words *words
+}
 
 func (e entries) add(key string, value jen.Code) { e.Id(key).Op(":").Add(value) }
 
+// word adds a value that is given as Go text.
+func (e entries) word(key, value string) {
+	if value != "" {
+		e.add(key, e.words.hole(value))
+	}
+}
+
 func (e entries) text(key, s string) {
 	if s != "" {
-		e.add(key, jen.Lit(s))
+		e.word(key, strconv.Quote(s))
+	}
+}
+
+func (e entries) count(key string, n int) {
+	if n != 0 {
+		e.word(key, strconv.Itoa(n))
 	}
 }
 
 func (e entries) list(key string, texts []string) {
-	if texts != nil {
-		e.add(key, stringList(texts))
+	if texts == nil {
+		return
 	}
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = strconv.Quote(text)
+	}
+	e.add(key, jen.Index().String().Values(e.words.hole(strings.Join(quoted, ", "))))
+}
+
+func (e entries) nilPointer(key, typeName string) {
+	e.add(key, jen.Parens(jen.Op("*").Add(e.words.hole(typeName))).Call(jen.Nil()))
 }
 
 func (e entries) flag(key string, set bool) {
@@ -78,9 +108,9 @@ func (e entries) flag(key string, set bool) {
 
 // descriptor gives the *executor.Tool of a tool or a trigger. It holds only
 // constants and nil pointers: a call here would keep the tool in every program.
-func (s *shared) descriptor(t *toolkit.Tool, input, output string, definitions []wrapped) jen.Code {
+func (s *shared) descriptor(w *words, t *toolkit.Tool, input, output string, definitions []wrapped) jen.Code {
 	spec := executor("Spec").CustomFunc(onePerLine, func(g *jen.Group) {
-		e := entries{g}
+		e := entries{g, w}
 		s.identity(e, t)
 		if !t.Trigger {
 			e.text("Description", t.Description)
@@ -95,11 +125,11 @@ func (s *shared) descriptor(t *toolkit.Tool, input, output string, definitions [
 		} else if t.Rare {
 			e.add("Validator", jen.Qual(fullschemaPath, "Compile"))
 		}
-		e.add("Input", nilPointerTo(input))
-		e.add("Output", nilPointerTo(output))
-		e.add("InputSchema", schemaLiteral(t.Input))
+		e.nilPointer("Input", input)
+		e.nilPointer("Output", output)
+		e.word("InputSchema", schemaLiteral(t.Input))
 		if t.Out != nil {
-			e.add("OutputSchema", schemaLiteral(t.Output))
+			e.word("OutputSchema", schemaLiteral(t.Output))
 		}
 		s.generated(e, t, definitions)
 	})
@@ -128,16 +158,14 @@ func (s *shared) generated(spec entries, t *toolkit.Tool, definitions []wrapped)
 		return
 	}
 	spec.add("Generated", jen.Qual(supportPath, "Generated").ValuesFunc(func(g *jen.Group) {
-		e := entries{g}
+		e := entries{g, spec.words}
 		e.flag("NeedsBefore", t.Before)
 		e.flag("NeedsAfter", t.After)
 		if t.Lookalikes != nil {
 			e.add("Lookalikes", jen.Id(lookalikesName))
 		}
 		if definitions != nil {
-			e.add("Wrapped", wrappedList(definitions))
+			e.add("Wrapped", wrappedList(e.words, definitions))
 		}
 	}))
 }
-
-func nilPointerTo(name string) jen.Code { return jen.Parens(jen.Op("*").Id(name)).Call(jen.Nil()) }

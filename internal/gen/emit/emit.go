@@ -2,7 +2,6 @@
 package emit
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -12,7 +11,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dave/jennifer/jen"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/toolbind/toolbind/internal/gen/output"
@@ -42,7 +40,7 @@ func Toolkit(kit *toolkit.Toolkit, providers Providers, render Templates) ([]out
 	shared, kitHeader := newShared(kit), header(slices.Concat(kit.Tools, kit.Triggers))
 	sources := append(shared.sources(), providers.sources(definitions)...)
 	headers := map[string]string{} // of the files that come from some tools only
-	addFiles := func(tools []*toolkit.Tool, suffix string, write func(*jen.File, *toolkit.Tool)) {
+	addFiles := func(tools []*toolkit.Tool, suffix string, write func(*file, *toolkit.Tool)) {
 		byFile := map[string][]*toolkit.Tool{}
 		for _, t := range tools {
 			name := fileName(t.Name) + suffix // the suffix keeps _test and _windows harmless
@@ -50,16 +48,16 @@ func Toolkit(kit *toolkit.Toolkit, providers Providers, render Templates) ([]out
 		}
 		for _, name := range slices.Sorted(maps.Keys(byFile)) {
 			headers[name] = header(byFile[name])
-			sources = append(sources, source{name, func(f *jen.File) {
+			sources = append(sources, source{name, func(f *file) {
 				for _, t := range byFile[name] {
 					write(f, t)
 				}
 			}})
 		}
 	}
-	addFiles(kit.Tools, "_tool.go", func(f *jen.File, t *toolkit.Tool) { tool(f, shared, t, wrappedOf[t]) })
-	addFiles(kit.Triggers, "_trigger.go", func(f *jen.File, t *toolkit.Tool) { trigger(f, shared, t) })
-	sources = append(sources, source{"toolkit.go", func(f *jen.File) { index(f, kit) }})
+	addFiles(kit.Tools, "_tool.go", func(f *file, t *toolkit.Tool) { tool(f, shared, t, wrappedOf[t]) })
+	addFiles(kit.Triggers, "_trigger.go", func(f *file, t *toolkit.Tool) { trigger(f, shared, t) })
+	sources = append(sources, source{"toolkit.go", func(f *file) { index(f, kit) }})
 
 	files, err := inParallel(sources, func(s source) (output.File, error) {
 		return s.render(kit.Package, cmp.Or(headers[s.name], kitHeader))
@@ -89,41 +87,17 @@ func inParallel[In, Out any](list []In, work func(In) (Out, error)) ([]Out, erro
 // source is a Go file that is yet to be rendered.
 type source struct {
 	name string
-	fill func(*jen.File)
+	fill func(*file)
 }
 
 func (s source) render(pkg, header string) (output.File, error) {
-	f := jen.NewFile(pkg)
-	f.HeaderComment(header)
-	f.ImportNames(map[string]string{executorPath: "executor", supportPath: "support", fullschemaPath: "fullschema", triggerPath: "trigger"})
-	s.fill(f)
-	var text bytes.Buffer
-	if err := f.Render(&text); err != nil {
+	var f file
+	s.fill(&f)
+	text, err := f.render(pkg, header)
+	if err != nil {
 		return output.File{}, fmt.Errorf("%s does not parse, which is a bug in toolbind: %w", s.name, err)
 	}
-	return output.File{Path: path.Join(pkg, s.name), Data: groupImports(text.Bytes())}, nil
-}
-
-// groupImports puts the standard library first and apart, as a person would. jennifer writes one block.
-func groupImports(text []byte) []byte {
-	head, rest, ok := bytes.Cut(text, []byte("\nimport (\n"))
-	if !ok {
-		return text
-	}
-	block, tail, _ := bytes.Cut(rest, []byte("\n)\n"))
-	var standard, others [][]byte
-	for line := range bytes.SplitSeq(block, []byte("\n")) {
-		if first, _, _ := bytes.Cut(line, []byte("/")); bytes.Contains(first, []byte(".")) {
-			others = append(others, line)
-		} else {
-			standard = append(standard, line)
-		}
-	}
-	if standard == nil || others == nil {
-		return text
-	}
-	block = bytes.Join(slices.Concat(standard, [][]byte{nil}, others), []byte("\n"))
-	return slices.Concat(head, []byte("\nimport (\n"), block, []byte("\n)\n"), tail)
+	return output.File{Path: path.Join(pkg, s.name), Data: text}, nil
 }
 
 // fileName gives a Go name in snake case. Names that give the same file share it.

@@ -11,24 +11,24 @@ import (
 )
 
 // index writes what belongs to the toolkit as a whole.
-func index(f *jen.File, kit *toolkit.Toolkit) {
-	f.Add(comment("Tools lists every tool. A program that does not call it links only the tools that it names."))
-	f.Comment("//\n//go:noinline") // else each importer would compile the whole list again
-	f.Func().Id("Tools").Params().Index().Op("*").Add(executor("Tool")).Block(
+func index(f *file, kit *toolkit.Toolkit) {
+	const noInline = "//\n//go:noinline\n" // else each importer would compile the whole list again
+	tools := jen.Func().Id("Tools").Params().Index().Op("*").Add(executor("Tool")).Block(
 		jen.Return(jen.Index().Op("*").Add(executor("Tool")).CustomFunc(onePerLine, func(g *jen.Group) {
 			for _, t := range kit.Tools {
 				g.Id(t.Name + "Tool").Dot("Tool")
 			}
 		})),
 	)
+	f.add(comment("Tools lists every tool. A program that does not call it links only the tools that it names.")+noInline, tools)
 	if kit.HasHooks {
 		hooks(f, kit)
 	}
 	for _, b := range kit.Bindings {
-		f.Line().Add(comment(b.Name + " supplies the bound parameter " + strconv.Quote(b.Path) + ". The tools that have it do not run without this option."))
-		f.Func().Id(b.Name).Params(jen.Id("value").Add(boundType(b.Types))).Add(executor("Option")).Block(
+		bind := jen.Func().Id(b.Name).Params(jen.Id("value").Add(boundType(b.Types))).Add(executor("Option")).Block(
 			jen.Return(jen.Id(toolkitName).Dot("Bind").Call(jen.Lit(b.Path), jen.Id("value"))),
 		)
+		f.add(docComment(b.Name+" supplies the bound parameter "+strconv.Quote(b.Path)+". The tools that have it do not run without this option."), bind)
 	}
 	if kit.HasHooks || kit.Bindings != nil {
 		guardedTools(f, kit)
@@ -38,7 +38,7 @@ func index(f *jen.File, kit *toolkit.Toolkit) {
 const toolkitName = "toolkit"
 
 // guardedTools names the tools that the config guards by their slugs, since a descriptor would link its tool.
-func guardedTools(f *jen.File, kit *toolkit.Toolkit) {
+func guardedTools(f *file, kit *toolkit.Toolkit) {
 	names := []string{kit.Name}
 	var guarded []jen.Code
 	for _, t := range kit.Tools {
@@ -50,13 +50,18 @@ func guardedTools(f *jen.File, kit *toolkit.Toolkit) {
 			guarded = append(guarded, jen.Lit(t.Slug))
 		}
 	}
-	f.Line().Add(comment(toolkitName + " lets the options above guard a tool that has the name of one in this package, and was not generated."))
-	f.Var().Id(toolkitName).Op("=").Qual(supportPath, "Toolkit").CustomFunc(onePerLine, func(g *jen.Group) {
-		entries{g}.list("Names", names)
+	value := jen.Qual(supportPath, "Toolkit").CustomFunc(onePerLine, func(g *jen.Group) {
+		g.Id("Names").Op(":").Index().String().ValuesFunc(func(g *jen.Group) {
+			for _, name := range names {
+				g.Lit(name)
+			}
+		})
 		if guarded != nil {
-			entries{g}.add("Guarded", jen.Index().String().Custom(onePerLine, guarded...))
+			g.Id("Guarded").Op(":").Index().String().Custom(onePerLine, guarded...)
 		}
 	})
+	f.add(comment(toolkitName+" lets the options above guard a tool that has the name of one in this package, and was not generated."),
+		jen.Var().Id(toolkitName).Op("=").Add(value))
 }
 
 func boundType(types schema.Types) jen.Code {
@@ -73,7 +78,7 @@ func boundType(types schema.Types) jen.Code {
 	return jen.Any() // each tool has its own type for it
 }
 
-func hooks(f *jen.File, kit *toolkit.Toolkit) {
+func hooks(f *file, kit *toolkit.Toolkit) {
 	var members []jen.Code
 	options := []jen.Code{jen.Id(toolkitName).Dot("RefuseNamesakes").Call()}
 	for _, t := range kit.Tools {
@@ -88,10 +93,9 @@ func hooks(f *jen.File, kit *toolkit.Toolkit) {
 			add("After")
 		}
 	}
-	f.Line().Add(comment("Hooks is every hook that the config asks for."))
-	f.Type().Id("Hooks").Interface(members...)
-	f.Line().Add(comment("WithHooks installs the hooks. The tools that have one do not run without this option."))
-	f.Func().Id("WithHooks").Params(jen.Id("hooks").Id("Hooks")).Add(executor("Option")).Block(
+	f.add(comment("Hooks is every hook that the config asks for."), jen.Type().Id("Hooks").Interface(members...))
+	install := jen.Func().Id("WithHooks").Params(jen.Id("hooks").Id("Hooks")).Add(executor("Option")).Block(
 		jen.Return(executor("Chain").Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, options...)),
 	)
+	f.add(comment("WithHooks installs the hooks. The tools that have one do not run without this option."), install)
 }

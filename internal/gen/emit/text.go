@@ -1,7 +1,9 @@
 package emit
 
 import (
+	"bytes"
 	"fmt"
+	gocomment "go/doc/comment"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -15,9 +17,9 @@ import (
 
 const commentWidth = 96
 
-// comment makes one comment of paragraphs. They may be others' text, so every
+// comment makes one comment of paragraphs, with the end of its last line. They may be others' text, so every
 // line starts with "// " and none can be read as a directive.
-func comment(paragraphs ...string) jen.Code {
+func comment(paragraphs ...string) string {
 	var b strings.Builder
 	gap := false
 	for _, paragraph := range paragraphs {
@@ -41,10 +43,37 @@ func comment(paragraphs ...string) jen.Code {
 		}
 		gap = true
 	}
-	if b.Len() == 0 {
+	if b.Len() > 0 {
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
+
+// docComment is [comment] for others' text above a declaration. There gofmt
+// rewrites what looks like a heading, a link or a quotation mark, and so does this.
+func docComment(paragraphs ...string) string {
+	var plain, b strings.Builder
+	for line := range strings.Lines(comment(paragraphs...)) {
+		plain.WriteString(strings.TrimPrefix(line[len("//"):], " "))
+	}
+	text := new(gocomment.Printer).Comment(new(gocomment.Parser).Parse(plain.String()))
+	for line := range bytes.Lines(text) {
+		b.WriteString("//")
+		if line[0] != '\n' && line[0] != '\t' {
+			b.WriteByte(' ')
+		}
+		b.Write(line)
+	}
+	return b.String()
+}
+
+// commentCode is [comment] inside a declaration.
+func commentCode(paragraphs ...string) jen.Code {
+	text := comment(paragraphs...)
+	if text == "" {
 		return jen.Null()
 	}
-	return jen.Comment(b.String())
+	return jen.Comment(strings.TrimSuffix(text, "\n"))
 }
 
 func startLine(b *strings.Builder, gap bool) {
@@ -64,11 +93,11 @@ func looksLikeDirective(word string) bool {
 }
 
 // schemaLiteral gives a schema as a raw string with a line for each property, so that a change makes a small diff.
-func schemaLiteral(n *schema.Node) jen.Code { return jsonLiteral(n.Tree()) }
+func schemaLiteral(n *schema.Node) string { return jsonLiteral(n.Tree()) }
 
-func jsonLiteral(root *jsontree.Value) jen.Code {
+func jsonLiteral(root *jsontree.Value) string {
 	if root.Kind != jsontree.Object {
-		return jen.Id("`" + inRawString(root.String()) + "`")
+		return "`" + inRawString(root.String()) + "`"
 	}
 	var b strings.Builder
 	var object func(v *jsontree.Value, separator string)
@@ -88,7 +117,7 @@ func jsonLiteral(root *jsontree.Value) jen.Code {
 		b.WriteByte('}')
 	}
 	object(root, "")
-	return jen.Id("`" + b.String() + "`")
+	return "`" + b.String() + "`"
 }
 
 // inRawString writes backquotes and hidden characters as JSON escapes. In compact JSON they occur only inside strings.
@@ -108,14 +137,6 @@ func inRawString(text string) string {
 		}
 	}
 	return b.String()
-}
-
-func stringList(texts []string) jen.Code {
-	return jen.Index().String().ValuesFunc(func(g *jen.Group) {
-		for _, text := range texts {
-			g.Lit(text)
-		}
-	})
 }
 
 var onePerLine = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}

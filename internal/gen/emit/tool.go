@@ -10,43 +10,56 @@ func executor(name string) *jen.Statement { return jen.Qual(executorPath, name) 
 
 func contextParam() jen.Code { return jen.Id("ctx").Qual("context", "Context") }
 
-func tool(f *jen.File, kit *shared, t *toolkit.Tool, definitions []wrapped) {
-	input, output := t.Name+"Input", t.Name+"Output"
+// The forms that take a tool's name.
+var (
+	callForm = fixedForm(func() jen.Code {
+		name := hole(0)
+		return jen.Func().Id(name).Params(
+			contextParam(), jen.Id("ex").Op("*").Add(executor("Executor")), jen.Id("in").Id(name+"Input"), jen.Id("opts").Op("...").Add(executor("Option")),
+		).Params(jen.Op("*").Id(name+"Output"), jen.Error()).Block(
+			jen.Return(jen.Qual(supportPath, "Call").Types(jen.Op("*").Id(name+"Output")).Call(
+				jen.Id("ctx"), jen.Id("ex"), jen.Id(name+"Tool").Dot("Tool"), jen.Op("&").Id("in"), jen.Id("opts"),
+			)),
+		)
+	})
+	beforeForm = hookForm("Before", "in", "Input")
+	afterForm  = hookForm("After", "out", "Output")
+)
+
+// resultForm takes the name of an output for which the catalog declares no fields.
+var resultForm = fixedForm(func() jen.Code { return jen.Type().Id(hole(0)).Op("=").Add(executor("Result")) })
+
+func hookForm(phase, param, typ string) func() *form {
+	return fixedForm(func() jen.Code {
+		name := hole(0)
+		return jen.Type().Id(name + phase).Interface(
+			jen.Id(phase+name).Params(contextParam(), jen.Id("call").Op("*").Add(executor("Call")), jen.Id(param).Op("*").Id(name+typ)).Error(),
+		)
+	})
+}
+
+func tool(f *file, kit *shared, t *toolkit.Tool, definitions []wrapped) {
+	input, output, link := t.Name+"Input", t.Name+"Output", "["+t.Name+"]"
 	deprecation := ""
 	if t.Deprecated {
 		deprecation = "Deprecated: the catalog marks this tool as deprecated."
 	}
-	f.Add(comment(t.Name+" calls "+t.Slug+".", t.Description, deprecation))
-	f.Func().Id(t.Name).Params(
-		contextParam(), jen.Id("ex").Op("*").Add(executor("Executor")), jen.Id("in").Id(input), jen.Id("opts").Op("...").Add(executor("Option")),
-	).Params(jen.Op("*").Id(output), jen.Error()).Block(
-		jen.Return(jen.Qual(supportPath, "Call").Types(jen.Op("*").Id(output)).Call(
-			jen.Id("ctx"), jen.Id("ex"), jen.Id(t.Name+"Tool").Dot("Tool"), jen.Op("&").Id("in"), jen.Id("opts"),
-		)),
-	)
-	declare(f, t.In, "holds the arguments of ["+t.Name+"].")
+	f.fill(docComment(t.Name+" calls "+t.Slug+".", t.Description, deprecation), callForm(), t.Name)
+	declare(f, t.In, "holds the arguments of "+link+".")
 	switch {
 	case t.Out != nil && t.Out.Learned:
-		declare(f, t.Out, "is the result of ["+t.Name+"], as learned from the results seen so far.")
+		declare(f, t.Out, "is the result of "+link+", as learned from the results seen so far.")
 	case t.Out != nil:
-		declare(f, t.Out, "is the result of ["+t.Name+"].")
+		declare(f, t.Out, "is the result of "+link+".")
 	default:
-		f.Line().Add(comment(output + " is the result of [" + t.Name + "]. The catalog declares no fields for it."))
-		f.Type().Id(output).Op("=").Add(executor("Result"))
+		f.fill(comment(output+" is the result of "+link+". The catalog declares no fields for it."), resultForm(), output)
 	}
-	hook(f, t.Name, "Before", "in", input)
-	hook(f, t.Name, "After", "out", output)
+	f.fill(comment(t.Name+"Before is a hook that may check or change the arguments of "+link+"."), beforeForm(), t.Name)
+	f.fill(comment(t.Name+"After is a hook that may change the result of "+link+"."), afterForm(), t.Name)
 
-	f.Line().Add(comment(t.Name + "Tool describes [" + t.Name + "] to hooks, handlers and providers."))
-	f.Var().Id(t.Name+"Tool").Op("=").Add(executor("Typed")).Types(jen.Id(input), jen.Id(output)).Values(
-		jen.Id("Tool").Op(":").Add(kit.descriptor(t, input, output, definitions)),
+	var w words
+	descriptor := jen.Var().Add(w.hole(t.Name+"Tool")).Op("=").Add(executor("Typed")).Types(w.hole(input), w.hole(output)).Values(
+		jen.Id("Tool").Op(":").Add(kit.descriptor(&w, t, input, output, definitions)),
 	)
-}
-
-func hook(f *jen.File, tool, phase, param, typ string) {
-	verb := map[string]string{"Before": "check or change the arguments", "After": "change the result"}[phase]
-	f.Line().Add(comment(tool + phase + " is a hook that may " + verb + " of [" + tool + "]."))
-	f.Type().Id(tool + phase).Interface(
-		jen.Id(phase+tool).Params(contextParam(), jen.Id("call").Op("*").Add(executor("Call")), jen.Id(param).Op("*").Id(typ)).Error(),
-	)
+	f.fill(comment(t.Name+"Tool describes "+link+" to hooks, handlers and providers."), formOf(descriptor), w...)
 }

@@ -8,17 +8,17 @@ import (
 
 const triggerPath = executorPath + "/trigger"
 
-func trigger(f *jen.File, kit *shared, t *toolkit.Tool) {
+func trigger(f *file, kit *shared, t *toolkit.Tool) {
 	name, config, payload := t.Name+"Trigger", t.Name+"Config", t.Name+"Payload"
 	declare(f, t.In, "holds the settings of ["+name+"].")
 	if t.Out != nil {
 		declare(f, t.Out, "is what an event of ["+name+"] carries.")
 	} else {
-		f.Line().Add(comment(payload + " is what an event of [" + name + "] carries. The catalog declares no fields for it."))
-		f.Type().Id(payload).Op("=").Add(executor("Result"))
+		f.fill(comment(payload+" is what an event of ["+name+"] carries. The catalog declares no fields for it."), resultForm(), payload)
 	}
-	f.Line().Add(comment(name+" is the trigger "+t.Slug+".", t.Description))
-	f.Var().Id(name).Op("=").Qual(triggerPath, "Typed").Types(jen.Id(config), jen.Id(payload)).Values(
-		jen.Id("Descriptor").Op(":").Add(kit.descriptor(t, config, payload, nil)),
+	var w words
+	descriptor := jen.Var().Add(w.hole(name)).Op("=").Qual(triggerPath, "Typed").Types(w.hole(config), w.hole(payload)).Values(
+		jen.Id("Descriptor").Op(":").Add(kit.descriptor(&w, t, config, payload, nil)),
 	)
+	f.fill(docComment(name+" is the trigger "+t.Slug+".", t.Description), formOf(descriptor), w...)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // declare writes a model's types. role says what the root is.
-func declare(f *jen.File, m *ir.Model, role string) {
+func declare(f *file, m *ir.Model, role string) {
 	for _, t := range m.Types {
 		summary := t.Name + " " + role
 		if t != m.Root {
@@ -29,18 +29,19 @@ func declare(f *jen.File, m *ir.Model, role string) {
 		if t != m.Root && t.Via == nil || t.Suffix != "" {
 			description = t.Description // else it stands on the tool or the field
 		}
-		f.Line().Add(comment(summary, description))
+		doc := docComment(summary, description)
 		switch t.Kind {
 		case ir.Enum:
-			enum(f, t)
+			enum(f, doc, t)
 		case ir.List, ir.Map:
-			f.Type().Id(t.Name).Add(underlying(t))
+			f.add(doc, jen.Type().Id(t.Name).Add(underlying(t)))
 		default:
-			structType(f, t, m.Output)
+			f.add(doc, structType(t, m.Output))
+			f.fill("", marshalForm(), t.Name)
+			f.fill("", unmarshalForm(), t.Name)
 		}
 		for _, alias := range t.Aliases {
-			f.Line().Add(comment(alias.Name + " was a type of its own, until a result showed that it is [" + t.Name + "]."))
-			f.Type().Id(alias.Name).Op("=").Id(t.Name)
+			f.add(comment(alias.Name+" was a type of its own, until a result showed that it is ["+t.Name+"]."), jen.Type().Id(alias.Name).Op("=").Id(t.Name))
 		}
 	}
 }
@@ -55,13 +56,12 @@ func place(t *ir.Type) string {
 	return "a part of [" + t.Parent.Name + "]"
 }
 
-func enum(f *jen.File, t *ir.Type) {
-	f.Type().Id(t.Name).Add(underlying(&ir.Type{Kind: t.Base}))
+func enum(f *file, doc string, t *ir.Type) {
+	f.add(doc, jen.Type().Id(t.Name).Add(underlying(&ir.Type{Kind: t.Base})))
 	if t.Values == nil {
 		return
 	}
-	f.Line().Add(comment("The values of [" + t.Name + "]."))
-	f.Const().DefsFunc(func(g *jen.Group) {
+	values := jen.Const().DefsFunc(func(g *jen.Group) {
 		for _, v := range t.Values {
 			literal := jen.Id(v.Text) // a number, as strconv wrote it
 			if t.Base == ir.String {
@@ -70,14 +70,15 @@ func enum(f *jen.File, t *ir.Type) {
 			g.Id(v.Name).Id(t.Name).Op("=").Add(literal)
 		}
 	})
+	f.add(comment("The values of ["+t.Name+"]."), values)
 }
 
-func structType(f *jen.File, t *ir.Type, isOutput bool) {
+func structType(t *ir.Type, isOutput bool) *jen.Statement {
 	special := func(g *jen.Group, doc, name string, typ jen.Code, tag string) {
-		g.Add(comment(name + " " + doc))
+		g.Add(commentCode(name + " " + doc))
 		g.Id(name).Add(typ).Tag(map[string]string{"json": "-", "toolbind": tag})
 	}
-	f.Type().Id(t.Name).StructFunc(func(g *jen.Group) {
+	return jen.Type().Id(t.Name).StructFunc(func(g *jen.Group) {
 		for _, field := range t.Fields {
 			g.Add(fieldComment(field))
 			g.Id(field.Name).Add(fieldType(t, field, isOutput)).Tag(tagsOf(t, field))
@@ -98,13 +99,21 @@ func structType(f *jen.File, t *ir.Type, isOutput bool) {
 			g.Id("kept").Qual(supportPath, "Kept")
 		}
 	})
-	f.Line().Func().Params(jen.Id("v").Id(t.Name)).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).Block(
-		jen.Return(jen.Qual(supportPath, "Marshal").Call(jen.Op("&").Id("v"))),
-	)
-	f.Line().Func().Params(jen.Id("v").Op("*").Id(t.Name)).Id("UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().Block(
-		jen.Return(jen.Qual(supportPath, "Unmarshal").Call(jen.Id("data"), jen.Id("v"))),
-	)
 }
+
+// The forms that take a struct's name.
+var (
+	marshalForm = fixedForm(func() jen.Code {
+		return jen.Func().Params(jen.Id("v").Id(hole(0))).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).Block(
+			jen.Return(jen.Qual(supportPath, "Marshal").Call(jen.Op("&").Id("v"))),
+		)
+	})
+	unmarshalForm = fixedForm(func() jen.Code {
+		return jen.Func().Params(jen.Id("v").Op("*").Id(hole(0))).Id("UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().Block(
+			jen.Return(jen.Qual(supportPath, "Unmarshal").Call(jen.Id("data"), jen.Id("v"))),
+		)
+	})
+)
 
 func fieldComment(f *ir.Field) jen.Code {
 	notes := f.Notes
@@ -124,7 +133,7 @@ func fieldComment(f *ir.Field) jen.Code {
 	if f.Deprecated {
 		deprecation = "Deprecated: the catalog marks this field as deprecated."
 	}
-	return comment(text, deprecation)
+	return commentCode(text, deprecation)
 }
 
 func rawMessage() *jen.Statement { return jen.Qual("encoding/json", "RawMessage") }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -23,8 +24,10 @@ type wrapped struct {
 	compact, strict     bool
 	restore             bool
 	cost                rules.Budget
-	constants           []jen.Code // those that no earlier provider has declared
+	constants           []constant // those that no earlier provider has declared
 }
+
+type constant struct{ name, literal string }
 
 // wrap gives an entry for each provider. They are constants, so a program links only those of the tools that it uses.
 func (p Providers) wrap(t *toolkit.Tool) []wrapped {
@@ -36,37 +39,33 @@ func (p Providers) wrap(t *toolkit.Tool) []wrapped {
 	for i, r := range p.Rules {
 		d := r.Define(lean)
 		w := wrapped{provider: r.Name, compact: p.Compact, strict: d.Strict, restore: d.Restorer() != nil, cost: d.Cost}
-		constant := func(known map[string]string, kind, text string, literal func() jen.Code) string {
+		nameOf := func(known map[string]string, kind, text string, literal func() string) string {
 			if _, ok := known[text]; !ok {
 				known[text] = strings.Replace(r.Name, "-s", "S", 1) + kind + t.Name
-				w.constants = append(w.constants, jen.Const().Id(known[text]).Op("=").Add(literal()))
+				w.constants = append(w.constants, constant{known[text], literal()})
 			}
 			return known[text]
 		}
-		w.description = constant(descriptions, "DescriptionOf", d.Description, func() jen.Code { return jen.Lit(d.Description) })
-		w.schema = constant(schemas, "SchemaOf", d.Schema.String(), func() jen.Code { return jsonLiteral(d.Schema) })
+		w.description = nameOf(descriptions, "DescriptionOf", d.Description, func() string { return strconv.Quote(d.Description) })
+		w.schema = nameOf(schemas, "SchemaOf", d.Schema.String(), func() string { return jsonLiteral(d.Schema) })
 		all[i] = w
 	}
 	return all
 }
 
-func wrappedList(all []wrapped) jen.Code {
+func wrappedList(words *words, all []wrapped) jen.Code {
 	return jen.Index().Add(jen.Qual(supportPath, "Wrapped")).CustomFunc(onePerLine, func(list *jen.Group) {
 		for _, w := range all {
 			list.ValuesFunc(func(g *jen.Group) {
-				entry := func(given bool, key string, value jen.Code) {
-					if given {
-						g.Id(key).Op(":").Add(value)
-					}
-				}
-				entry(true, "Provider", jen.Lit(w.provider))
-				entry(w.description != "", "Description", jen.Id(w.description))
-				entry(w.schema != "", "Schema", jen.Id(w.schema))
-				entry(w.compact, "Compact", jen.True())
-				entry(w.strict, "Strict", jen.True())
-				entry(w.restore, "Restore", jen.True())
-				entry(w.cost.Optional > 0, "Optional", jen.Lit(w.cost.Optional))
-				entry(w.cost.Unions > 0, "Unions", jen.Lit(w.cost.Unions))
+				e := entries{g, words}
+				e.text("Provider", w.provider)
+				e.word("Description", w.description)
+				e.word("Schema", w.schema)
+				e.flag("Compact", w.compact)
+				e.flag("Strict", w.strict)
+				e.flag("Restore", w.restore)
+				e.count("Optional", w.cost.Optional)
+				e.count("Unions", w.cost.Unions)
 			})
 		}
 	})
@@ -76,11 +75,11 @@ func wrappedList(all []wrapped) jen.Code {
 func (p Providers) sources(byTool [][]wrapped) []source {
 	sources := make([]source, len(p.Rules))
 	for i, r := range p.Rules {
-		sources[i] = source{strings.ReplaceAll(r.Name, "-", "_") + "_provider.go", func(f *jen.File) {
-			f.Add(comment("What " + r.Name + " is sent, where neither the tool itself nor another provider's file has the same."))
+		sources[i] = source{strings.ReplaceAll(r.Name, "-", "_") + "_provider.go", func(f *file) {
+			f.add(comment("What "+r.Name+" is sent, where neither the tool itself nor another provider's file has the same."), nil)
 			for _, all := range byTool {
-				for _, constant := range all[i].constants {
-					f.Line().Add(constant)
+				for _, c := range all[i].constants {
+					f.fill("", constantForm(), c.name, c.literal)
 				}
 			}
 		}}
