@@ -5,9 +5,11 @@ package generator
 import (
 	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/toolbind/toolbind/generator/config"
 	"github.com/toolbind/toolbind/internal/core/diag"
+	"github.com/toolbind/toolbind/internal/core/parallel"
 	"github.com/toolbind/toolbind/internal/core/source"
 	"github.com/toolbind/toolbind/internal/gen/adapter"
 	"github.com/toolbind/toolbind/internal/gen/backend"
@@ -63,20 +65,20 @@ func Generate(cfg *config.Config, fsys fs.FS) (*Output, Diagnostics) {
 }
 
 func render(toolkits []*toolkit.Toolkit, lock *output.Lock, providers emit.Providers, adapters []File) (*Output, error) {
-	locked, err := lock.Bytes()
+	jobs := []func() ([]File, error){func() ([]File, error) {
+		locked, err := lock.Bytes()
+		return []File{{Path: output.LockName, Data: locked}}, err
+	}}
+	out := &Output{Toolkits: len(toolkits)}
+	for _, kit := range toolkits {
+		jobs = append(jobs, func() ([]File, error) { return emit.Toolkit(kit, providers, templates.Render) })
+		out.Tools += len(kit.Tools)
+	}
+	files, err := parallel.Try(jobs, func(job func() ([]File, error)) ([]File, error) { return job() })
 	if err != nil {
 		return nil, err
 	}
-	out := &Output{Files: []File{{Path: output.LockName, Data: locked}}, Toolkits: len(toolkits)}
-	for _, kit := range toolkits {
-		files, err := emit.Toolkit(kit, providers, templates.Render)
-		if err != nil {
-			return nil, err
-		}
-		out.Files = append(out.Files, files...)
-		out.Tools += len(kit.Tools)
-	}
-	out.Files = append(out.Files, adapters...)
+	out.Files = append(slices.Concat(files...), adapters...)
 	return out, nil
 }
 

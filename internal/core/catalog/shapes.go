@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolbind/toolbind/internal/core/diag"
 	"github.com/toolbind/toolbind/internal/core/jsontree"
+	"github.com/toolbind/toolbind/internal/core/parallel"
 	"github.com/toolbind/toolbind/internal/core/source"
 	"github.com/toolbind/toolbind/internal/core/suggest"
 )
@@ -23,9 +24,15 @@ var (
 // finder walks through a file's envelopes to the definitions inside.
 type finder struct {
 	file     *source.File
-	tools    []*Tool
+	found    []definition
 	certain  bool // whether something marks the file as a catalog, and not just JSON with names in it
 	warnings diag.List
+}
+
+// definition is a tool that is found, and not yet read.
+type definition struct {
+	value *jsontree.Value
+	name  string
 }
 
 // FromFile reads the tools of one parsed file.
@@ -34,9 +41,9 @@ func FromFile(file *source.File, diags *diag.List) []*Tool {
 	f.find(file.Root, "", false)
 	at := file.Position(file.Root.Offset)
 	switch failure := f.lastMessage().Get("error"); {
-	case f.certain && f.tools != nil:
+	case f.certain && f.found != nil:
 		*diags = append(*diags, f.warnings...)
-		return f.tools
+		return parallel.Map(f.found, func(d definition) *Tool { return readTool(file, d.value, d.name) })
 	case f.certain:
 		*diags = append(*diags, f.warnings...)
 		diags.Warnf(at, "empty-catalog", "the catalog holds no tools")
@@ -79,7 +86,7 @@ func (f *finder) find(v *jsontree.Value, key string, listed bool) {
 		f.warnings.Warnf(f.file.Position(v.Offset), "skipped-entry", "an entry has no name, and is left out")
 	default:
 		f.certain = f.certain || hasSchema || listed || kind == "function" || ownName != "" && isOnlyDescribed(v)
-		f.tools = append(f.tools, readTool(f.file, v, name))
+		f.found = append(f.found, definition{v, name})
 	}
 }
 

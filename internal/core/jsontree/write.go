@@ -10,7 +10,7 @@ import (
 )
 
 // JSON gives v as compact JSON.
-func (v *Value) JSON() []byte { return v.append(nil) }
+func (v *Value) JSON() []byte { return v.Append(nil) }
 
 // String gives v as compact JSON.
 func (v *Value) String() string { return string(v.JSON()) }
@@ -22,7 +22,8 @@ func (v *Value) Indented() []byte {
 	return append(text.Bytes(), '\n')
 }
 
-func (v *Value) append(out []byte) []byte {
+// Append writes v as compact JSON.
+func (v *Value) Append(out []byte) []byte {
 	start := len(out)
 	switch v.Kind {
 	case String:
@@ -30,12 +31,12 @@ func (v *Value) append(out []byte) []byte {
 		return out
 	case Array:
 		for _, item := range v.Items {
-			out = item.append(append(out, ','))
+			out = item.Append(append(out, ','))
 		}
 		return Enclose(out, start, "[]")
 	case Object:
 		for _, m := range v.Members {
-			out = m.Value.append(AppendKey(out, m.Key))
+			out = m.Value.Append(AppendKey(out, m.Key))
 		}
 		return Enclose(out, start, "{}")
 	}

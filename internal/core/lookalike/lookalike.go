@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolbind/toolbind/internal/core/catalog"
+	"github.com/toolbind/toolbind/internal/core/parallel"
 	"github.com/toolbind/toolbind/internal/core/suggest"
 )
 
@@ -51,19 +52,22 @@ type index struct {
 // Find gives, for each tool, the names of any of the tools that look like slips of its own.
 func Find(tools []Tool) [][]string {
 	x := index{near: map[name][]name{}, spelling: map[name]string{}}
-	own, shelves := make([][]name, len(tools)), map[shelf][]name{}
+	own, shelves := parallel.Map(tools, Tool.names), map[shelf][]name{}
 	for i, t := range tools {
-		own[i] = t.names()
 		x.noteSpelling(t.Slug)
 		for _, n := range own[i] {
-			if _, known := x.near[n]; !known {
-				x.add(n, slices.Concat(shelves[n.shelf(-1)], shelves[n.shelf(0)], shelves[n.shelf(1)]))
-				shelves[n.shelf(0)] = append(shelves[n.shelf(0)], n)
+			if _, known := x.near[n]; known {
+				continue
 			}
+			x.near[n] = nil
+			for longer := -1; longer <= 1; longer++ {
+				x.link(n, shelves[n.shelf(longer)])
+			}
+			shelves[n.shelf(0)] = append(shelves[n.shelf(0)], n)
 		}
 	}
 	found := make([][]string, len(tools))
-	for i, t := range tools {
+	parallel.Each(tools, func(i int, t Tool) {
 		near := x.aliases(t)
 		for _, n := range own[i] {
 			near = append(near, x.near[n]...)
@@ -73,7 +77,7 @@ func Find(tools []Tool) [][]string {
 				found[i] = append(found[i], n.kind+":"+n.folded)
 			}
 		}
-	}
+	})
 	return found
 }
 
@@ -85,8 +89,8 @@ func (x index) noteSpelling(slug string) {
 	x.spelling[n] = slug
 }
 
-func (x index) add(n name, candidates []name) {
-	x.near[n] = nil
+// link notes each candidate that is a slip away from n.
+func (x index) link(n name, candidates []name) {
 	for _, other := range candidates {
 		if suggest.IsSlip(n.folded, other.folded) {
 			x.near[n], x.near[other] = append(x.near[n], other), append(x.near[other], n)

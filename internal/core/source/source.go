@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -85,8 +86,12 @@ func readBounded(fsys fs.FS, name string) ([]byte, error) {
 }
 
 // Text gives a file's bytes as UTF-8 without a byte order mark, and with a line feed at the end of each line.
-func Text(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+// It may give data itself.
+func Text(data []byte) (text []byte, err error) {
+	text = data
+	if mayHaveMark := len(data) > 0 && data[0] >= utf8.RuneSelf; mayHaveMark {
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
 	if !bytes.Contains(text, []byte("\n")) { // old editors, and some event streams, end a line with CR alone
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
@@ -162,7 +167,7 @@ func likelyFix(text, rest []byte) string {
 var errEmpty = errors.New("the file is empty")
 
 func lineStarts(text []byte) []int32 {
-	starts, offset := []int32{0}, 0
+	starts, offset := make([]int32, 1, bytes.Count(text, []byte("\n"))+1), 0
 	for line := range bytes.Lines(text) {
 		offset += len(line)
 		if line[len(line)-1] == '\n' {

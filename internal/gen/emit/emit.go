@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"unicode"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/toolbind/toolbind/internal/core/parallel"
 	"github.com/toolbind/toolbind/internal/gen/output"
 	"github.com/toolbind/toolbind/internal/gen/toolkit"
 )
@@ -32,7 +30,7 @@ type Templates func(name string, data any) ([]byte, error)
 // Toolkit gives the files of one package. Each comes after those that it needs: written
 // in that order, the package compiles after each file.
 func Toolkit(kit *toolkit.Toolkit, providers Providers, render Templates) ([]output.File, error) {
-	definitions, _ := inParallel(kit.Tools, func(t *toolkit.Tool) ([]wrapped, error) { return providers.wrap(t), nil })
+	definitions := parallel.Map(kit.Tools, providers.wrap)
 	wrappedOf := make(map[*toolkit.Tool][]wrapped, len(kit.Tools))
 	for i, t := range kit.Tools {
 		wrappedOf[t] = definitions[i]
@@ -59,7 +57,7 @@ func Toolkit(kit *toolkit.Toolkit, providers Providers, render Templates) ([]out
 	addFiles(kit.Triggers, "_trigger.go", func(f *file, t *toolkit.Tool) { trigger(f, shared, t) })
 	sources = append(sources, source{"toolkit.go", func(f *file) { index(f, kit) }})
 
-	files, err := inParallel(sources, func(s source) (output.File, error) {
+	files, err := parallel.Try(sources, func(s source) (output.File, error) {
 		return s.render(kit.Package, cmp.Or(headers[s.name], kitHeader))
 	})
 	if err != nil {
@@ -69,19 +67,6 @@ func Toolkit(kit *toolkit.Toolkit, providers Providers, render Templates) ([]out
 		"Header": kitHeader, "Package": kit.Package, "Count": len(kit.Tools), "Hooks": kit.HasHooks, "Format": format,
 	})
 	return append(files, output.File{Path: path.Join(kit.Package, "doc.go"), Data: doc}), err
-}
-
-func inParallel[In, Out any](list []In, work func(In) (Out, error)) ([]Out, error) {
-	results := make([]Out, len(list))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, item := range list {
-		group.Go(func() (err error) {
-			results[i], err = work(item)
-			return err
-		})
-	}
-	return results, group.Wait()
 }
 
 // source is a Go file that is yet to be rendered.

@@ -2,9 +2,10 @@ package emit
 
 import (
 	"bytes"
-	"io"
+	"errors"
 	"slices"
 	"sync"
+	"text/tabwriter"
 
 	"github.com/dave/jennifer/jen"
 )
@@ -14,10 +15,11 @@ type file struct{ declarations []declaration }
 
 // declaration is a comment, and then either code, or a form with its words, or nothing.
 type declaration struct {
-	comment string
-	code    *jen.Statement
-	form    *form
-	words   []string
+	comment  string
+	code     *jen.Statement
+	isSpaced bool
+	form     *form
+	words    []string
 }
 
 // add adds code that gofmt is to lay out.
@@ -25,46 +27,42 @@ func (f *file) add(comment string, code *jen.Statement) {
 	f.declarations = append(f.declarations, declaration{comment: comment, code: code})
 }
 
+// addSpaced adds code that has the spaces which gofmt would give it, so that only its rows need aligning.
+// It is for types and constants, which are too many to parse and print again, and too different for forms.
+func (f *file) addSpaced(comment string, code *jen.Statement) {
+	f.declarations = append(f.declarations, declaration{comment: comment, code: code, isSpaced: true})
+}
+
 // fill adds a form, with these words in its holes.
 func (f *file) fill(comment string, form *form, words ...string) {
 	f.declarations = append(f.declarations, declaration{comment: comment, form: form, words: words})
 }
 
-// newJenFile gives a file that jennifer does not lay out.
-func newJenFile(pkg string) *jen.File {
-	f := jen.NewFile(pkg)
-	f.NoFormat = true
-	f.ImportNames(map[string]string{executorPath: "executor", supportPath: "support", fullschemaPath: "fullschema", triggerPath: "trigger"})
-	return f
+// body is the text after a file's imports. It is used again for other files, with the room that it has grown.
+type body struct {
+	bytes.Buffer
+	aligner tabwriter.Writer
 }
 
-var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+var bodies = sync.Pool{New: func() any { return new(body) }}
 
 // render gives the file's text, as gofmt would leave it.
 func (f *file) render(pkg, header string) ([]byte, error) {
-	head := newJenFile(pkg) // it gathers the imports of all the declarations
-	head.HeaderComment(header)
-	if err := f.importForForms(head); err != nil {
-		return nil, err
-	}
-	body := bodies.Get().(*bytes.Buffer)
-	defer bodies.Put(body)
-	body.Reset()
+	r := newRenderer(pkg)
+	// The forms' packages come first, so that it is a package from the config that gets another name if it has one of theirs.
+	r.addImports(f.importsOfForms())
+	b := bodies.Get().(*body)
+	defer bodies.Put(b)
+	b.Reset()
 	for _, d := range f.declarations {
-		if err := d.write(body, head); err != nil {
+		if err := b.write(d, r); err != nil {
 			return nil, err
 		}
 	}
-	var start bytes.Buffer
-	if err := head.Render(&start); err != nil {
-		return nil, err
-	}
-	return slices.Concat(groupImports(bytes.TrimSpace(start.Bytes())), []byte("\n"), body.Bytes()), nil
+	return slices.Concat([]byte(header+"\n\n"), groupImports(r.head()), []byte("\n"), b.Bytes()), nil
 }
 
-// importForForms imports the forms' packages before any other, so that it is
-// a package from the config that gets another name if it has one of theirs.
-func (f *file) importForForms(head *jen.File) error {
+func (f *file) importsOfForms() []string {
 	var paths []string
 	for _, d := range f.declarations {
 		if d.form != nil {
@@ -72,30 +70,26 @@ func (f *file) importForForms(head *jen.File) error {
 		}
 	}
 	slices.Sort(paths)
-	// jennifer imports a package once it has rendered a use of it.
-	uses := head.Null()
-	for _, path := range slices.Compact(paths) {
-		uses.Qual(path, "_")
-	}
-	err := head.Render(io.Discard)
-	*uses = nil
-	return err
+	return slices.Compact(paths)
 }
 
-func (d declaration) write(out *bytes.Buffer, head *jen.File) error {
-	out.WriteByte('\n')
-	out.WriteString(d.comment)
+func (b *body) write(d declaration, r *renderer) (err error) {
+	b.WriteByte('\n')
+	b.WriteString(d.comment)
 	switch {
 	case d.form != nil:
-		d.form.write(out, d.words)
+		d.form.write(&b.Buffer, d.words)
+	case d.isSpaced:
+		b.aligner.Init(&b.Buffer, 0, 8, 1, ' ', tabwriter.TabIndent) // as in gofmt
+		_, err = b.aligner.Write(r.text(d.code))
+		err = errors.Join(err, b.aligner.Flush())
 	case d.code != nil:
-		if err := d.code.RenderWithFile(out, head); err != nil {
-			return err
-		}
+		err = d.code.RenderWithFile(b, r.file)
 	default:
 		return nil
 	}
-	return out.WriteByte('\n')
+	b.WriteByte('\n')
+	return err
 }
 
 // groupImports indents the block of imports that ends a text, and puts

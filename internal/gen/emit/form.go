@@ -53,26 +53,20 @@ func fixedForm(code func() jen.Code) func() *form {
 // formOf lays out code, unless it has seen the same before. Whatever comes from a catalog or a
 // config must be a hole. So code that does not parse is a bug whatever the input, and panics.
 func formOf(code jen.Code) *form {
-	const endOfImports = "\n// end of imports\n"
-	f := newJenFile("p")
-	f.Id(endOfImports).Line().Add(code)
-	var raw bytes.Buffer
-	if err := f.Render(&raw); err != nil {
-		panic(err)
-	}
-	if known, ok := forms.Load(raw.String()); ok {
+	r := newRenderer("p")
+	raw := string(r.text(code))
+	if known, ok := forms.Load(raw); ok {
 		return known.(*form)
 	}
-	text, err := goformat.Source(raw.Bytes())
+	text, err := goformat.Source([]byte(raw))
 	if err != nil {
-		panic(fmt.Errorf("%w in\n%s", err, &raw))
+		panic(fmt.Errorf("%w in\n%s", err, raw))
 	}
-	head, body, _ := strings.Cut(string(text), endOfImports)
-	made := cutAtHoles(strings.TrimSpace(body))
-	for _, match := range importPattern.FindAllStringSubmatch(head, -1) {
-		made.imports = append(made.imports, match[1])
+	made := cutAtHoles(string(text))
+	for _, match := range importPattern.FindAllSubmatch(r.head(), -1) {
+		made.imports = append(made.imports, string(match[1]))
 	}
-	forms.Store(raw.String(), made)
+	forms.Store(raw, made)
 	return made
 }
 

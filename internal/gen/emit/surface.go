@@ -24,7 +24,7 @@ func Surface(m *ir.Model) []Declaration {
 		form := "struct"
 		switch t.Kind {
 		case ir.Enum:
-			form = underlying(&ir.Type{Kind: t.Base}).GoString()
+			form = typeText(underlying(&ir.Type{Kind: t.Base}))
 		case ir.List, ir.Map:
 			form = typeText(underlying(t))
 		}
@@ -42,9 +42,9 @@ func Surface(m *ir.Model) []Declaration {
 			field(f.Name, t.FieldKey(f), fieldType(t, f, m.Output), f.Offset)
 		}
 		if t.Elem != nil && t.Kind == ir.Tuple {
-			field("Rest", t.Key+"[]", jen.Index().Add(element(*t.Elem)), 0)
+			field("Rest", t.Key+"[]", sliceOf(element(*t.Elem)), 0)
 		} else if t.Elem != nil && t.Kind == ir.Struct {
-			field("AdditionalProperties", t.Key+"{}", jen.Map(jen.String()).Add(element(*t.Elem)), 0)
+			field("AdditionalProperties", t.Key+"{}", mapOf(element(*t.Elem)), 0)
 		}
 		if t.NonObject {
 			field("NonObject", t.Key, rawMessage(), 0)
@@ -56,7 +56,4 @@ func Surface(m *ir.Model) []Declaration {
 // BindingType gives the type of the value that a binding's function takes.
 func BindingType(b *toolkit.Binding) string { return typeText(boundType(b.Types)) }
 
-// typeText renders a type within a declaration, since jennifer formats only those and statements.
-func typeText(typ jen.Code) string {
-	return jen.Var().Id("_").Add(typ).GoString()[len("var _ "):]
-}
+func typeText(typ jen.Code) string { return string(newRenderer("p").text(typ)) }

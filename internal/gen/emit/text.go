@@ -5,6 +5,7 @@ import (
 	"fmt"
 	gocomment "go/doc/comment"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -21,6 +22,11 @@ const commentWidth = 96
 // line starts with "// " and none can be read as a directive.
 func comment(paragraphs ...string) string {
 	var b strings.Builder
+	size := 0
+	for _, paragraph := range paragraphs {
+		size += len(paragraph)
+	}
+	b.Grow(size + size/16 + 8) // with room for the slashes
 	gap := false
 	for _, paragraph := range paragraphs {
 		for line := range strings.Lines(paragraph) {
@@ -67,13 +73,18 @@ func docComment(paragraphs ...string) string {
 	return b.String()
 }
 
-// commentCode is [comment] inside a declaration.
-func commentCode(paragraphs ...string) jen.Code {
-	text := comment(paragraphs...)
+// commentRows is [comment] among the rows of a declaration.
+func commentRows(paragraphs ...string) jen.Code {
+	text := strings.TrimSuffix(comment(paragraphs...), "\n")
 	if text == "" {
 		return jen.Null()
 	}
-	return jen.Comment(strings.TrimSuffix(text, "\n"))
+	return jen.Id("\t" + strings.ReplaceAll(text, "\n", "\n\t"))
+}
+
+// row is an indented line whose cells are aligned with those of the rows next to it.
+func row(cells ...jen.Code) jen.Code {
+	return jen.Custom(jen.Options{Open: "\t", Separator: "\t"}, cells...)
 }
 
 func startLine(b *strings.Builder, gap bool) {
@@ -96,46 +107,58 @@ func looksLikeDirective(word string) bool {
 func schemaLiteral(n *schema.Node) string { return jsonLiteral(n.Tree()) }
 
 func jsonLiteral(root *jsontree.Value) string {
-	if root.Kind != jsontree.Object {
-		return "`" + inRawString(root.String()) + "`"
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	if root.Kind == jsontree.Object {
+		*buffer = appendObject((*buffer)[:0], root, "")
+	} else {
+		*buffer = root.Append((*buffer)[:0])
 	}
-	var b strings.Builder
-	var object func(v *jsontree.Value, separator string)
-	object = func(v *jsontree.Value, separator string) {
-		b.WriteByte('{')
-		for i, m := range v.Members {
-			if i > 0 {
-				b.WriteByte(',')
-			}
-			b.WriteString(separator + inRawString(jsontree.NewString(m.Key).String()) + ":")
-			if v == root && (m.Key == "properties" || m.Key == "$defs") {
-				object(m.Value, "\n\t\t")
-			} else {
-				b.WriteString(inRawString(m.Value.String()))
-			}
-		}
-		b.WriteByte('}')
-	}
-	object(root, "")
-	return "`" + b.String() + "`"
+	return rawString(*buffer)
 }
 
-// inRawString writes backquotes and hidden characters as JSON escapes. In compact JSON they occur only inside strings.
-func inRawString(text string) string {
-	unfit := func(r rune) bool { return r == '`' || diag.IsHidden(r) }
-	if !strings.ContainsFunc(text, unfit) {
-		return text
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// appendObject writes lineStart before each member. It is empty for a schema's root.
+func appendObject(out []byte, object *jsontree.Value, lineStart string) []byte {
+	start := len(out)
+	for _, m := range object.Members {
+		out = append(append(out, ','), lineStart...)
+		out, _ = jsontree.AppendString(out, m.Key)
+		out = append(out, ':')
+		if lineStart == "" && (m.Key == "properties" || m.Key == "$defs") {
+			out = appendObject(out, m.Value, "\n\t\t")
+		} else {
+			out = m.Value.Append(out)
+		}
 	}
+	return jsontree.Enclose(out, start, "{}")
+}
+
+// rawString quotes JSON, and writes backquotes and hidden characters as its escapes. They occur only
+// inside strings, where JSON has escaped the control characters: those that are left are our layout.
+func rawString(text []byte) string {
 	var b strings.Builder
-	for _, r := range text {
-		if !unfit(r) {
-			b.WriteRune(r)
+	b.Grow(len(text) + len("``"))
+	b.WriteByte('`')
+	written := 0
+	for i := 0; i < len(text); {
+		if text[i] <= '~' && text[i] != '`' {
+			i++
 			continue
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
+		r, size := utf8.DecodeRune(text[i:])
+		if r == '`' || diag.IsHidden(r) {
+			b.Write(text[written:i])
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&b, `\u%04x`, unit)
+			}
+			written = i + size
 		}
+		i += size
 	}
+	b.Write(text[written:])
+	b.WriteByte('`')
 	return b.String()
 }
 

@@ -34,14 +34,14 @@ func declare(f *file, m *ir.Model, role string) {
 		case ir.Enum:
 			enum(f, doc, t)
 		case ir.List, ir.Map:
-			f.add(doc, jen.Type().Id(t.Name).Add(underlying(t)))
+			f.addSpaced(doc, jen.Type().Id(t.Name).Add(underlying(t)))
 		default:
-			f.add(doc, structType(t, m.Output))
+			f.addSpaced(doc, structType(t, m.Output))
 			f.fill("", marshalForm(), t.Name)
 			f.fill("", unmarshalForm(), t.Name)
 		}
 		for _, alias := range t.Aliases {
-			f.add(comment(alias.Name+" was a type of its own, until a result showed that it is ["+t.Name+"]."), jen.Type().Id(alias.Name).Op("=").Id(t.Name))
+			f.addSpaced(comment(alias.Name+" was a type of its own, until a result showed that it is ["+t.Name+"]."), jen.Type().Id(alias.Name).Op("=").Id(t.Name))
 		}
 	}
 }
@@ -57,48 +57,53 @@ func place(t *ir.Type) string {
 }
 
 func enum(f *file, doc string, t *ir.Type) {
-	f.add(doc, jen.Type().Id(t.Name).Add(underlying(&ir.Type{Kind: t.Base})))
+	f.addSpaced(doc, jen.Type().Id(t.Name).Add(underlying(&ir.Type{Kind: t.Base})))
 	if t.Values == nil {
 		return
 	}
-	values := jen.Const().DefsFunc(func(g *jen.Group) {
-		for _, v := range t.Values {
-			literal := jen.Id(v.Text) // a number, as strconv wrote it
-			if t.Base == ir.String {
-				literal = jen.Lit(v.Text)
-			}
-			g.Id(v.Name).Id(t.Name).Op("=").Add(literal)
+	rows := make([]jen.Code, len(t.Values))
+	for i, v := range t.Values {
+		literal := jen.Id(v.Text) // a number, as strconv wrote it
+		if t.Base == ir.String {
+			literal = jen.Lit(v.Text)
 		}
-	})
-	f.add(comment("The values of ["+t.Name+"]."), values)
+		rows[i] = row(jen.Id(v.Name), jen.Id(t.Name).Op("=").Add(literal))
+	}
+	f.addSpaced(comment("The values of ["+t.Name+"]."), jen.Const().Custom(jen.Options{Open: "(", Close: ")", Multi: true}, rows...))
 }
 
 func structType(t *ir.Type, isOutput bool) *jen.Statement {
-	special := func(g *jen.Group, doc, name string, typ jen.Code, tag string) {
-		g.Add(commentCode(name + " " + doc))
-		g.Id(name).Add(typ).Tag(map[string]string{"json": "-", "toolbind": tag})
+	var rows []jen.Code
+	for _, field := range t.Fields {
+		rows = append(rows, fieldComment(field), row(jen.Id(field.Name), fieldType(t, field, isOutput), jen.Tag(tagsOf(t, field))))
 	}
-	return jen.Type().Id(t.Name).StructFunc(func(g *jen.Group) {
-		for _, field := range t.Fields {
-			g.Add(fieldComment(field))
-			g.Id(field.Name).Add(fieldType(t, field, isOutput)).Tag(tagsOf(t, field))
+	skipLine := func() {
+		if rows != nil {
+			rows = append(rows, jen.Empty())
 		}
-		if t.Fields != nil && (t.Elem != nil || t.NonObject) {
-			g.Empty()
-		}
-		if t.Elem != nil && t.Kind == ir.Tuple {
-			special(g, "holds any further items.", "Rest", jen.Index().Add(element(*t.Elem)), tags.Rest)
-		} else if t.Elem != nil {
-			special(g, "holds the keys that the schema does not name.", "AdditionalProperties", jen.Map(jen.String()).Add(element(*t.Elem)), tags.Additional)
-		}
-		if t.NonObject {
-			special(g, "stands in for the whole value where that is no object, as the schema allows.", "NonObject", rawMessage(), tags.NonObject)
-		}
-		if isOutput {
-			g.Empty()
-			g.Id("kept").Qual(supportPath, "Kept")
-		}
-	})
+	}
+	special := func(doc, name string, typ jen.Code, tag string) {
+		rows = append(rows, commentRows(name+" "+doc), row(jen.Id(name), typ, jen.Tag(map[string]string{"json": "-", "toolbind": tag})))
+	}
+	if t.Elem != nil || t.NonObject {
+		skipLine()
+	}
+	if t.Elem != nil && t.Kind == ir.Tuple {
+		special("holds any further items.", "Rest", sliceOf(element(*t.Elem)), tags.Rest)
+	} else if t.Elem != nil {
+		special("holds the keys that the schema does not name.", "AdditionalProperties", mapOf(element(*t.Elem)), tags.Additional)
+	}
+	if t.NonObject {
+		special("stands in for the whole value where that is no object, as the schema allows.", "NonObject", rawMessage(), tags.NonObject)
+	}
+	if isOutput {
+		skipLine()
+		rows = append(rows, row(jen.Id("kept"), jen.Qual(supportPath, "Kept")))
+	}
+	if rows == nil {
+		return jen.Type().Id(t.Name).Struct()
+	}
+	return jen.Type().Id(t.Name).Custom(jen.Options{Open: "struct {", Close: "}", Multi: true}, rows...)
 }
 
 // The forms that take a struct's name.
@@ -133,63 +138,7 @@ func fieldComment(f *ir.Field) jen.Code {
 	if f.Deprecated {
 		deprecation = "Deprecated: the catalog marks this field as deprecated."
 	}
-	return commentCode(text, deprecation)
-}
-
-func rawMessage() *jen.Statement { return jen.Qual("encoding/json", "RawMessage") }
-
-func typeName(t *ir.Type) *jen.Statement {
-	if t.Declared() {
-		return jen.Id(t.Name)
-	}
-	return underlying(t)
-}
-
-func underlying(t *ir.Type) *jen.Statement {
-	switch t.Kind {
-	case ir.Any:
-		return jen.Any()
-	case ir.String:
-		return jen.String()
-	case ir.Integer:
-		return jen.Int64()
-	case ir.Number:
-		return jen.Float64()
-	case ir.Boolean:
-		return jen.Bool()
-	case ir.Custom:
-		if t.Custom.Import == "" {
-			return jen.Id(t.Custom.Name)
-		}
-		return jen.Qual(t.Custom.Import, t.Custom.Name)
-	case ir.List:
-		return jen.Index().Add(element(*t.Elem))
-	case ir.Map:
-		return jen.Map(jen.String()).Add(element(*t.Elem))
-	}
-	return rawMessage()
-}
-
-func element(use ir.Use) *jen.Statement {
-	if use.Nullable {
-		return jen.Op("*").Add(typeName(use.Type))
-	}
-	return typeName(use.Type)
-}
-
-func hasNil(t *ir.Type) bool { return t.Kind == ir.Raw || t.Kind == ir.List || t.Kind == ir.Map }
-
-// fieldType is the one place that turns required and nullable into a Go form.
-func fieldType(owner *ir.Type, f *ir.Field, isOutput bool) *jen.Statement {
-	// In an array and at the root, an absent value cannot stand in for null.
-	threeStates := owner.Kind == ir.Union || !f.Required && (!isOutput || owner.Kind == ir.Tuple)
-	switch {
-	case f.Nullable && threeStates:
-		return executor("Nullable").Types(typeName(f.Type))
-	case hasNil(f.Type), f.Required && !f.Nullable && !f.Indirect:
-		return typeName(f.Type)
-	}
-	return jen.Op("*").Add(typeName(f.Type))
+	return commentRows(text, deprecation)
 }
 
 func tagsOf(owner *ir.Type, f *ir.Field) map[string]string {

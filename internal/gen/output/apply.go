@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/toolbind/toolbind/internal/core/atomicfile"
+	"github.com/toolbind/toolbind/internal/core/parallel"
 )
 
 // stagePrefix starts with a dot, so that the go command ignores what a killed run leaves behind.
@@ -103,10 +105,8 @@ func (p *Plan) stage(ctx context.Context, stage string) ([]move, error) {
 	}
 	var moves []move
 	folders := map[string]folder{}
+	var files []File // with the paths at which they are staged
 	for _, f := range p.write {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
 		dir := path.Dir(f.Path)
 		into, known := folders[dir]
 		if !known {
@@ -121,14 +121,18 @@ func (p *Plan) stage(ctx context.Context, stage string) ([]move, error) {
 			}
 		}
 		staged := filepath.Join(into.staged, path.Base(f.Path))
-		if err := os.WriteFile(staged, f.Data, 0o666); err != nil {
-			return nil, err
-		}
+		files = append(files, File{staged, f.Data})
 		if !into.isNew {
 			moves = append(moves, move{from: staged, to: p.path(f.Path), replaced: p.replaced[f.Path]})
 		}
 	}
-	return moves, nil
+	failures := parallel.Map(files, func(f File) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return os.WriteFile(f.Path, f.Data, 0o666)
+	})
+	return moves, cmp.Or(failures...)
 }
 
 // removeOldStages clears up after killed runs. A young stage may be that of a run still going.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/toolbind/toolbind/internal/core/diag"
 	"github.com/toolbind/toolbind/internal/core/limits"
+	"github.com/toolbind/toolbind/internal/core/parallel"
 )
 
 // Run is what a run has to tell.
@@ -101,18 +102,23 @@ func (s *Stamp) state(name string) string {
 	case !info.Mode().IsRegular() || info.Size() > limits.CatalogBytes: // a pipe can be read only once
 		return unknown
 	}
-	data, err := fs.ReadFile(s.fsys, name)
+	f, err := s.fsys.Open(name)
 	if err != nil {
 		return unknown
 	}
-	return digest(data)
+	defer f.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, f); err != nil {
+		return unknown
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // outputs sums up the lock and every Go file that lies where we write. For those in known, it trusts that data.
 func (s *Stamp) outputs(dir string, known []File) string {
 	states := map[string]string{}
-	for _, f := range known {
-		states[f.Path] = digest(f.Data)
+	for i, state := range parallel.Map(known, func(f File) string { return digest(f.Data) }) {
+		states[known[i].Path] = state
 	}
 	note := func(name string, isLink bool) error {
 		if isLink {

@@ -13,6 +13,7 @@ import (
 	"github.com/toolbind/toolbind/internal/core/catalog"
 	"github.com/toolbind/toolbind/internal/core/diag"
 	"github.com/toolbind/toolbind/internal/core/limits"
+	"github.com/toolbind/toolbind/internal/core/parallel"
 	"github.com/toolbind/toolbind/internal/core/schema"
 	"github.com/toolbind/toolbind/internal/core/selector"
 	"github.com/toolbind/toolbind/internal/core/validator"
@@ -107,8 +108,9 @@ func Load(cfg *config.Config, fsys fs.FS, diags *diag.List) []*Toolkit {
 	var toolkits []*Toolkit
 	for _, name := range slices.Sorted(maps.Keys(found)) {
 		kit := l.toolkit(name, catalog.Unique(found[name]))
-		for _, t := range slices.Concat(kit.Tools, kit.Triggers) {
-			t.model(formats, cfg.Formats.Enforce)
+		tools := slices.Concat(kit.Tools, kit.Triggers)
+		parallel.Each(tools, func(_ int, t *Tool) { t.model(formats, cfg.Formats.Enforce) })
+		for _, t := range tools {
 			*diags = append(*diags, t.Warnings...)
 		}
 		toolkits = append(toolkits, kit)
