@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/toolbind/toolbind/internal/core/limits"
 )
 
@@ -58,10 +56,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 // Handler is the server for a mux of your own. It depends on no session, bounds the size of a request,
 // checks the token if there is one, and refuses other sites' pages and DNS rebinding.
 func (s *Server) Handler() http.Handler {
-	var tools http.Handler = mcp.NewStreamableHTTPHandler(
-		func(*http.Request) *mcp.Server { return s.MCP },
-		&mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: requestBytes},
-	)
+	tools := s.transports().Handler(requestBytes)
 	if s.config.Authenticate != nil {
 		tools = s.withSessions(tools)
 	}

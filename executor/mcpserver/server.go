@@ -2,15 +2,18 @@
 package mcpserver
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"log/slog"
+	"os"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/executor/mcpserver/internal/shortcut"
 	"github.com/toolbind/toolbind/executor/provider"
 	"github.com/toolbind/toolbind/internal/core/limits"
 )
@@ -41,6 +44,10 @@ const (
 	// is high enough for the executor to refuse most oversized arguments in words.
 	lineBytes = 4 * limits.ArgumentBytes
 )
+
+func (c Config) info() *mcp.Implementation {
+	return &mcp.Implementation{Name: cmp.Or(c.Name, "toolbind"), Version: cmp.Or(c.Version, "0.0.0")}
+}
 
 func logMisconfigured(ctx context.Context, err *executor.Error) {
 	slog.ErrorContext(ctx, "a served tool is misconfigured", "tool", err.Tool, "error", err.Message)
@@ -80,7 +87,7 @@ func New(config Config, ex *executor.Executor, tools []*executor.Tool, opts ...e
 	}
 	s := &Server{
 		MCP: mcp.NewServer(
-			&mcp.Implementation{Name: cmp.Or(config.Name, "toolbind"), Version: cmp.Or(config.Version, "0.0.0")},
+			config.info(),
 			&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 		),
 		config: config, metadataURL: metadataURL, executor: ex, set: set,
@@ -107,10 +114,18 @@ func (s *Server) ServeStdio(ctx context.Context) error {
 		return errors.New("Config.Authenticate needs HTTP, since a request on stdio has no token")
 	}
 	defer s.waiting.giveUpAll()
-	if err := s.MCP.Run(ctx, &mcp.StdioTransport{MaxLineLength: lineBytes}); ctx.Err() == nil {
+	if err := s.transports().ServeStream(ctx, os.Stdin, os.Stdout, lineBytes); ctx.Err() == nil {
 		return err
 	}
 	return nil
+}
+
+func (s *Server) transports() *shortcut.Server {
+	tools := map[string]bool{}
+	for _, d := range s.set.Definitions() {
+		tools[d.Name] = !bytes.Contains(d.Schema, []byte("x-mcp-header"))
+	}
+	return &shortcut.Server{MCP: s.MCP, Info: s.config.info(), Tools: tools}
 }
 
 // describe declares no output schema: clients refuse a result that breaks it, and real results do.
