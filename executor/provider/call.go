@@ -22,9 +22,13 @@ type Call struct {
 	FromFloats bool `json:"fromFloats,omitzero"`
 	// Refusal, if set, is what the model is told in place of running the call.
 	Refusal string `json:"refusal,omitzero"`
+	// Truncated says that the response was cut off in the call. It is not run, and fails with [ErrTruncated].
+	Truncated bool `json:"truncated,omitzero"`
 	// Caller is the vendor's JSON for the program that made the call, where it must go back with the result.
 	Caller string `json:"caller,omitzero"`
 }
+
+func (c Call) isRefused() bool { return c.Refusal != "" || c.Truncated }
 
 // Batch is the calls of one response.
 type Batch[C any] struct {
@@ -37,11 +41,16 @@ type Batch[C any] struct {
 
 // Replay gives a call's arguments as a JSON object, which is all that vendors take back in a history.
 func Replay(arguments string) string {
-	if args, _ := codec.Unwrap([]byte(arguments)); jx.DecodeBytes(args).Next() == jx.Object && jx.Valid(args) {
-		return string(args)
+	if isObject([]byte(arguments)) {
+		return arguments
+	}
+	if mended, _ := codec.Unwrap([]byte(arguments)); isObject(mended) {
+		return string(mended)
 	}
 	return "{}"
 }
+
+func isObject(text []byte) bool { return jx.DecodeBytes(text).Next() == jx.Object && jx.Valid(text) }
 
 // Result is the answer to one call, after the output modifiers.
 type Result struct {

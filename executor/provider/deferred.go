@@ -164,7 +164,7 @@ func (s *Set) Listed(all []Definition) []Definition {
 // Resolve gives, for a call of the call tool, the call inside it under the same id. Any other call stays as it is.
 // Where the call tool's arguments are wrong, the call gets a Refusal.
 func (s *Set) Resolve(call Call) Call {
-	if s.deferred == nil || s.deferred.call == nil || call.Refusal != "" || s.find(call.Name) != s.deferred.call {
+	if s.deferred == nil || s.deferred.call == nil || call.isRefused() || s.find(call.Name) != s.deferred.call {
 		return call
 	}
 	name, arguments, err := s.deferred.finder.Unwrap(call.Arguments)
@@ -181,7 +181,7 @@ func (s *Set) Resolve(call Call) Call {
 
 // isSearch is for a call that [Set.Resolve] gave.
 func (s *Set) isSearch(call Call) bool {
-	return s.deferred != nil && call.Refusal == "" && s.find(call.Name) == s.deferred.search
+	return s.deferred != nil && !call.isRefused() && s.find(call.Name) == s.deferred.search
 }
 
 // find runs a search. It takes none of the executor's steps, which are for the program's own tools.

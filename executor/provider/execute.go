@@ -56,10 +56,10 @@ func (s *Set) dispatch(ctx context.Context, call Call, limit *resultLimit, opts 
 	switch {
 	case ctx.Err() != nil:
 		return nil, canceled(context.Cause(ctx))
-	case call.Refusal == ErrTruncated.Error():
-		return nil, notRun(executor.InvalidArguments, "%w", ErrTruncated)
 	case call.Refusal != "":
 		return nil, notRun(executor.InvalidArguments, "%s", call.Refusal)
+	case call.Truncated:
+		return nil, notRun(executor.InvalidArguments, "%w", ErrTruncated)
 	case e == nil:
 		return nil, notRun(executor.UnknownTool, "%s", s.NoSuchTool(call.Name))
 	case isWithheld(ctx, e.Tool):
@@ -113,16 +113,18 @@ func (s *Set) ExecuteAll(ctx context.Context, batch Batch[Call], opts ...executo
 	return queue, err
 }
 
-// unfinished says why a call that the model may not have written to its end is refused, and else gives "".
-func unfinished(batch Batch[Call], i int) string {
+// refuseUnfinished gives the batch's call at i, which is refused if the model may not have written it to its end.
+func refuseUnfinished(batch Batch[Call], i int) Call {
+	call := batch.Calls[i]
 	cutOff := batch.Truncated || batch.End.Kind == CutOff
 	switch {
 	case batch.End.Kind == Paused:
-		return "the turn was paused, so the call was not run; call again"
-	case cutOff && (i == len(batch.Calls)-1 || isEmpty(batch.Calls[i].Arguments)):
-		return ErrTruncated.Error()
+		call.Refusal = "the turn was paused, so the call was not run; call again"
+	case cutOff && (i == len(batch.Calls)-1 || isEmpty(call.Arguments)):
+		call.Truncated = true
+		call.Refusal = "" // any other fault may only follow from this one
 	}
-	return ""
+	return call
 }
 
 func isEmpty(arguments string) bool { return strings.TrimSpace(arguments) == "" }

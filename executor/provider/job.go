@@ -44,7 +44,7 @@ type Decision struct {
 
 // MayRun is false for a job that cannot reach the tool.
 func (j Job) MayRun() bool {
-	return !j.Hold && j.Call.Refusal == "" && (j.Plan == nil || j.Decision != nil && j.Decision.Approved)
+	return !j.Hold && !j.Call.isRefused() && (j.Plan == nil || j.Decision != nil && j.Decision.Approved)
 }
 
 // Failed gives the job's result for a failure that the executor has not seen.
@@ -96,8 +96,8 @@ func (s *Set) Jobs(batch Batch[Call], taken ...string) []Job {
 		used[id] = true
 	}
 	jobs := make([]Job, len(batch.Calls))
-	for i, call := range batch.Calls {
-		call.Refusal = cmp.Or(unfinished(batch, i), call.Refusal)
+	for i := range jobs {
+		call := refuseUnfinished(batch, i)
 		id := call.ID
 		if used[id] {
 			id = cmp.Or(id, "call") + "_" + rand.Text()[:12]
@@ -173,7 +173,7 @@ func (j Job) isSettledBy(err *executor.Error) bool {
 	if err == nil {
 		return false
 	}
-	return j.Call.Refusal != "" || err.Faults != nil || err.Code == executor.UnknownTool || err.Code == executor.Denied
+	return j.Call.isRefused() || err.Faults != nil || err.Code == executor.UnknownTool || err.Code == executor.Denied
 }
 
 // pendingPlan gives the plan under the id that a decision takes, since a hook may have given the call another.

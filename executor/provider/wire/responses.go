@@ -73,7 +73,7 @@ func (r ResponsesOutput) end(blocks []agent.Block) provider.End {
 func responsesCall(item *jsontree.Value) provider.Call {
 	call := provider.Call{ID: item.Get("call_id").Str(), Name: item.Get("name").Str(), Arguments: joinArguments(textOf(item.Get("arguments")))}
 	if status := item.Get("status").Str(); status == "incomplete" || status == "in_progress" {
-		call.Refusal = provider.ErrTruncated.Error()
+		call.Truncated = true
 	}
 	call.Caller = textOf(item.Get("caller"))
 	return call

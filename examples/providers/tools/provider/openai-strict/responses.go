@@ -139,9 +139,7 @@ func (ResponsesProvider) ReadCall(call responses.ResponseFunctionToolCall) provi
 	if call.JSON.Caller.Valid() {
 		read.Caller = call.Caller.RawJSON()
 	}
-	if call.Status == "incomplete" || call.Status == "in_progress" {
-		read.Refusal = provider.ErrTruncated.Error()
-	}
+	read.Truncated = call.Status == "incomplete" || call.Status == "in_progress"
 	return read
 }
 
