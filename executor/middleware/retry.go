@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -34,12 +35,22 @@ func Retry(tools executor.Filter, opts RetryOptions) executor.Option {
 			if waits+1 < attempts && mayPass(code) && backoff.Wait(ctx, backoff.Delay(opts.Delay, waits)) {
 				continue
 			}
-			if doubt != nil && saysNotRun(code) && code != executor.Misconfigured { // that one must reach the program
-				return nil, executor.Errorf(executor.OutcomeUnknown, "%v; a later attempt failed too: %w", doubt, err)
-			}
-			return result, err
+			return result, inDoubt(err, doubt)
 		}
 	}))
+}
+
+// inDoubt adds to the last attempt's error that an earlier one may have run. Where
+// its code says that the tool did not, the executor then makes that OutcomeUnknown.
+func inDoubt(last, earlier error) error {
+	failure, ok := last.(*executor.Error) //nolint:errorlint // the executor takes no code from a wrapped one
+	if !ok || failure == nil || earlier == nil || errors.Is(last, earlier) {
+		return last
+	}
+	both := *failure
+	both.Message = fmt.Sprintf("%v; a later attempt failed too: %s", earlier, failure.Message)
+	both.Ran, both.Err = executor.RanUnknown, last
+	return &both
 }
 
 func codeOf(err error) executor.Code {
@@ -54,8 +65,4 @@ func codeOf(err error) executor.Code {
 
 func mayPass(code executor.Code) bool {
 	return slices.Contains([]executor.Code{executor.Timeout, executor.OutcomeUnknown, executor.RateLimited, executor.Unavailable}, code)
-}
-
-func saysNotRun(code executor.Code) bool {
-	return !slices.Contains([]executor.Code{"", executor.ToolFailed, executor.HookFailed, executor.Timeout, executor.Canceled, executor.OutcomeUnknown}, code)
 }

@@ -45,17 +45,25 @@ func TestRetryRepeatsOnlyWhatIsOptedInAndMayPass(t *testing.T) {
 }
 
 func TestRetryDoesNotForgetThatAnAttemptMayHaveRun(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		codes := []executor.Code{executor.OutcomeUnknown, executor.Unavailable, executor.RateLimited}
-		ex := executor.New(executor.BackendFunc(func(context.Context, *executor.Call) (*executor.Result, error) {
-			code := codes[0]
-			codes = codes[1:]
-			return nil, executor.Errorf(code, "%s", code)
-		}), middleware.Retry(executor.Matching("*"), middleware.RetryOptions{}))
-		_, err := ex.Execute(t.Context(), &executor.Tool{Spec: executor.Spec{Slug: "set"}}, []byte(`{}`))
-		var failure *executor.Error
-		require.ErrorAs(t, err, &failure)
-		assert.Equal(t, executor.OutcomeUnknown, failure.Code)
-		assert.Equal(t, "outcome_unknown; a later attempt failed too: rate_limited", failure.Message)
-	})
+	for last, want := range map[executor.Code]executor.Error{
+		executor.RateLimited:   {Code: executor.OutcomeUnknown, Ran: executor.RanUnknown},
+		executor.Unauthorized:  {Code: executor.OutcomeUnknown, Ran: executor.RanUnknown},
+		executor.Misconfigured: {Code: executor.Misconfigured, Ran: executor.RanUnknown},
+		executor.ToolFailed:    {Code: executor.ToolFailed, Ran: executor.RanYes},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			codes := []executor.Code{executor.OutcomeUnknown, executor.Unavailable, last}
+			ex := executor.New(executor.BackendFunc(func(context.Context, *executor.Call) (*executor.Result, error) {
+				code := codes[0]
+				codes = codes[1:]
+				return nil, executor.Errorf(code, "%s", code)
+			}), middleware.Retry(executor.Matching("*"), middleware.RetryOptions{}))
+			_, err := ex.Execute(t.Context(), &executor.Tool{Spec: executor.Spec{Slug: "set"}}, []byte(`{}`))
+			var failure *executor.Error
+			require.ErrorAs(t, err, &failure)
+			assert.Equal(t, want.Code, failure.Code)
+			assert.Equal(t, want.Ran, failure.Ran)
+			assert.Equal(t, "outcome_unknown; a later attempt failed too: "+string(last), failure.Message)
+		})
+	}
 }
