@@ -91,7 +91,8 @@ func streamAnthropic(w http.ResponseWriter, t turn) {
 	if t.calls == nil {
 		block(object{"type": "text", "text": ""}, provider.Map(t.pieces(finalText), func(piece string) object { return object{"type": "text_delta", "text": piece} })...)
 	} else {
-		block(object{"type": "thinking", "thinking": ""}, object{"type": "thinking_delta", "thinking": "Let me see."}, object{"type": "signature_delta", "signature": "sealed"})
+		block(object{"type": "thinking", "thinking": "Let "}, object{"type": "thinking_delta", "thinking": "me "}, object{"type": "thinking_delta", "thinking": "see."},
+			object{"type": "signature_delta", "signature": "sealed"})
 		block(object{"type": "text", "text": ""})
 	}
 	for _, c := range t.calls {

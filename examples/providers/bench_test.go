@@ -46,20 +46,38 @@ func BenchmarkWrap(b *testing.B) {
 	}
 }
 
-// BenchmarkHandle answers a completion: with one plain call, and with two whose aliases and nulls must be turned back.
+// bareCompletion is as OpenAI itself sends one, with no reasoning to give back.
+const bareCompletion = `{"id":"chatcmpl-B9MBs8CjcvOU2jLn4n570S5qMJKcT","object":"chat.completion","created":1741569952,"model":"gpt-4.1-2025-04-14",
+	"choices":[{"index":0,"message":{"role":"assistant","content":null,"refusal":null,"annotations":[],
+		"tool_calls":[{"id":"c","type":"function","function":{"name":"send_reminders","arguments":%q}}]},"logprobs":null,"finish_reason":"tool_calls"}],
+	"usage":{"prompt_tokens":82,"completion_tokens":17,"total_tokens":99,"prompt_tokens_details":{"cached_tokens":0,"audio_tokens":0},
+		"completion_tokens_details":{"reasoning_tokens":0,"audio_tokens":0}},"service_tier":"default"}`
+
+// BenchmarkHandle answers a completion. The plain one has reasoning to give back, and so has the restored one, with two calls
+// whose aliases and nulls must be turned back. Beside each is the time in which the SDK reads it.
 func BenchmarkHandle(b *testing.B) {
 	tools, err := openaitools.NewChat(desk.New(), library.Tools())
 	require.NoError(b, err)
 	search := call{"c", tools.Set().Definitions()[0].Name, `{"query":"Dune","top_81bf98":2,"language":null}`}
-	for name, calls := range map[string][]call{"plain": {{"c", "send_reminders", `{"member":"m1"}`}}, "restored": {search, search}} {
-		text, _ := json.Marshal(replyChat(turn{calls: calls}))
+	plain, _ := json.Marshal(replyChat(turn{calls: []call{{"c", "send_reminders", `{"member":"m1"}`}}}))
+	restored, _ := json.Marshal(replyChat(turn{calls: []call{search, search}}))
+	for name, text := range map[string][]byte{
+		"plain": plain, "restored": restored,
+		"bare": fmt.Appendf(nil, bareCompletion, `{"member":"m1"}`),
+		"30KB": fmt.Appendf(nil, bareCompletion, `{"member":"`+strings.Repeat(`one line.\n`, 2700)+`"}`),
+	} {
 		var completion openai.ChatCompletion
-		require.NoError(b, json.Unmarshal(text, &completion))
+		require.NoError(b, completion.UnmarshalJSON(text))
 		messages, _ := tools.Handle(b.Context(), &completion)
 		require.NotContains(b, messages[1].OfTool.Content.OfString.Value, "Error")
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				_, _ = tools.Handle(b.Context(), &completion)
+			}
+		})
+		b.Run(name+" sdk", func(b *testing.B) {
+			for b.Loop() {
+				_ = new(openai.ChatCompletion).UnmarshalJSON(text)
 			}
 		})
 	}

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/toolbind/toolbind/internal/core/suggest"
 )
@@ -69,10 +71,23 @@ func (s *Set) hint(name string) string {
 	return suggest.Hint(name, Map(s.definitions, func(d Definition) string { return d.Name }))
 }
 
-var illegalInName = regexp.MustCompile(`[^\w-]`)
+const longestName = 64
+
+func isIllegalInName(r rune) bool {
+	return r >= utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
+}
 
 // ReplayName gives a call's name as OpenAI and Bedrock take it back in a history. They refuse
 // the whole request over an illegal name, though their own model made it up.
 func ReplayName(name string) string {
-	return fmt.Sprintf("%.64s", illegalInName.ReplaceAllString(cmp.Or(bareName(name), "_"), "_"))
+	if name != "" && len(name) <= longestName && !strings.ContainsFunc(name, isIllegalInName) {
+		return name
+	}
+	legal := strings.Map(func(r rune) rune {
+		if isIllegalInName(r) {
+			return '_'
+		}
+		return r
+	}, cmp.Or(bareName(name), "_"))
+	return legal[:min(len(legal), longestName)]
 }

@@ -37,6 +37,9 @@ func AnthropicEcho(container string) json.RawMessage {
 // One that has expired is left out, so that a stored conversation goes on in a new one.
 func AnthropicContainer(messages []agent.Message, now time.Time) string {
 	for _, m := range slices.Backward(messages) {
+		if m.Echo == nil {
+			continue
+		}
 		container := parse(string(m.Echo)).Get("container")
 		if container == nil {
 			continue

@@ -6,14 +6,19 @@ import (
 	"io"
 	"strings"
 
+	"github.com/go-faster/jx"
+
 	"github.com/toolbind/toolbind/internal/core/jsontree"
 )
 
 func startsObject(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "{") }
 
-func isWholeObject(text string) bool { return startsObject(text) && json.Valid([]byte(text)) }
+func isWholeObject(text string) bool { return startsObject(text) && jx.Valid([]byte(text)) }
 
-func isEmptyObject(text string) bool { return strings.Join(strings.Fields(text), "") == "{}" }
+func isEmptyObject(text string) bool {
+	rest, opens := strings.CutPrefix(strings.TrimSpace(text), "{")
+	return opens && strings.TrimSpace(rest) == "}"
+}
 
 // isNoArguments knows the placeholders that servers send before and after the real arguments.
 func isNoArguments(text string) bool { return text == "" || text == "null" || isEmptyObject(text) }
@@ -31,7 +36,7 @@ func fuller(first, second string) string {
 // Nothing is ever completed.
 func joinArguments(pieces ...string) string {
 	joined := strings.Join(pieces, "")
-	if json.Valid([]byte(joined)) {
+	if jx.Valid([]byte(joined)) {
 		return joined
 	}
 	if last, ok := lastSnapshot(pieces); ok {

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -54,10 +55,9 @@ func (c ChatChoice) Read() *agent.Response {
 }
 
 func (c ChatChoice) end(blocks []agent.Block) provider.End {
-	completion := parse(c.Completion)
-	choices := completion.Get("choices").Elements()
+	completion := parseIfAny(c.Completion, "error", "native_finish_reason")
 	var first *jsontree.Value
-	if len(choices) > 0 {
+	if choices := completion.Get("choices").Elements(); len(choices) > 0 {
 		first = choices[0]
 	}
 	end := provider.EndOf(withNativeReason(c.FinishReason, first))
@@ -71,12 +71,14 @@ func (c ChatChoice) end(blocks []agent.Block) provider.End {
 		return end.Because(failure)
 	case end.Reason == "" && c.Message != "":
 		return InferEnd(blocks)
-	case end.Kind == provider.WantsCalls && len(choices) <= 1 && strings.TrimSpace(agent.Message{Blocks: blocks}.Text()) != "":
+	case end.Kind == provider.WantsCalls && strings.TrimSpace(agent.Message{Blocks: blocks}.Text()) != "" && c.isOnly():
 		// Some servers give this reason for every answer to a request with tools. Beside other choices, the calls may be in those.
 		end.Kind = provider.Finished
 	}
 	return end
 }
+
+func (c ChatChoice) isOnly() bool { return len(parse(c.Completion).Get("choices").Elements()) <= 1 }
 
 // withNativeReason sees through a gateway that says "stop" for a reason of the vendor's that it has no word for.
 func withNativeReason(reason string, choice *jsontree.Value) string {
@@ -135,11 +137,12 @@ func ChatText(message string) (text string, isList bool) {
 func ChatFields(m agent.Message) map[string]any {
 	for _, b := range m.Blocks {
 		if b.Call == nil && b.Echo != nil {
-			echo := parse(string(b.Echo))
-			if otherParts := echo.Get("content"); otherParts != nil {
-				echo.Set("content", joinContent(m.Text(), otherParts))
+			fields := Fields(b.Echo)
+			if fields["content"] != nil {
+				otherParts := parse(string(b.Echo)).Get("content")
+				fields["content"] = json.RawMessage(joinContent(m.Text(), otherParts).JSON())
 			}
-			return fieldsOf(echo)
+			return fields
 		}
 	}
 	return nil
@@ -147,8 +150,10 @@ func ChatFields(m agent.Message) map[string]any {
 
 // ChatCallFields gives the fields that go back with a call, such as extra_content, and those of its function.
 func ChatCallFields(b agent.Block) (call, function map[string]any) {
-	echo := parse(string(b.Echo))
-	return fieldsOf(without(echo, "function")), fieldsOf(echo.Get("function"))
+	call = Fields(b.Echo)
+	ofFunction, _ := call["function"].(json.RawMessage)
+	delete(call, "function")
+	return call, Fields(ofFunction)
 }
 
 func chatUsage(v *jsontree.Value) agent.Usage {
@@ -169,6 +174,6 @@ func chatUsage(v *jsontree.Value) agent.Usage {
 }
 
 func count(object *jsontree.Value, key string) int {
-	n, _ := strconv.Atoi(textOf(object.Get(key))) // what is missing counts as 0
+	n, _ := strconv.Atoi(cmp.Or(textOf(object.Get(key)), "0")) // what is no number counts as 0 too
 	return n
 }

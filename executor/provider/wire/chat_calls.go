@@ -20,7 +20,7 @@ type chatCall struct {
 	id, name  string
 	arguments []string
 	nesting   nesting
-	rest      []*jsontree.Value
+	rest      []jsontree.Member // the pieces of its further fields
 	// repeats is the whole call whose name came again, or after which came a new id. Only the arguments will tell whether this is another call.
 	repeats *chatCall
 	series  *series
@@ -61,11 +61,7 @@ func (c *chatCalls) add(v *jsontree.Value) bool {
 		call.series = previous.series
 	}
 	call.add(p)
-	rest := without(v, "index", "id", "function")
-	if function != nil {
-		rest.Add("function", without(function, "name", "arguments"))
-	}
-	call.rest = append(call.rest, rest)
+	call.keepRest(v)
 	c.last = call
 	if p.index != "" {
 		c.byIndex[p.index] = call
@@ -149,6 +145,19 @@ func (c *chatCall) add(p callPiece) {
 	}
 }
 
+// keepRest keeps a piece's further fields. Most pieces have none, and of their functions one is enough.
+func (c *chatCall) keepRest(piece *jsontree.Value) {
+	c.rest = appendWithout(c.rest, piece, "index", "id", "function")
+	function := piece.Get("function")
+	if function == nil {
+		return
+	}
+	isFirst := len(c.rest) == 0 || c.rest[len(c.rest)-1].Key != "function"
+	if members := appendWithout(nil, function, "name", "arguments"); members != nil || isFirst {
+		c.rest = append(c.rest, jsontree.Member{Key: "function", Value: &jsontree.Value{Kind: jsontree.Object, Members: members}})
+	}
+}
+
 func (c *chatCall) isWhole() bool {
 	count := len(c.arguments)
 	if count == 0 {
@@ -187,7 +196,7 @@ func (c *chatCalls) endsWithHead() bool {
 func withoutEmptyPieces(all []*chatCall) []*chatCall {
 	calls := make([]*chatCall, len(all))
 	empty := map[*series][]int{}
-	restOf := func(places []int) (rest []*jsontree.Value) {
+	restOf := func(places []int) (rest []jsontree.Member) {
 		for _, i := range places {
 			rest = append(rest, all[i].rest...)
 		}
@@ -224,7 +233,7 @@ func (c *chatCalls) finish() []*jsontree.Value {
 	}
 	var calls []*jsontree.Value
 	for _, call := range kept {
-		v := mergeObjects(call.rest)
+		v := mergeMembers(call.rest)
 		if v.Get("custom") == nil {
 			if call.name == "" && call.arguments == nil {
 				continue // a placeholder

@@ -17,7 +17,7 @@ import (
 type ChatStream struct {
 	head    jsontree.Value // what chunks say of the completion itself
 	choices map[int]*chatChoice
-	all     []*jsontree.Value // the pieces of all choices, in their order
+	chunks  []string // in case the choices turn out to be one
 	// billed says that the last delta was followed by a chunk with only the usage, which servers send when all else is over.
 	billed bool
 	halves Surrogates
@@ -25,7 +25,7 @@ type ChatStream struct {
 }
 
 type chatChoice struct {
-	own, deltas []*jsontree.Value // the pieces of the choice's and of its message's further fields
+	own, deltas []jsontree.Member // the pieces of the choice's and of its message's further fields
 	text        strings.Builder
 	calls       chatCalls
 	said        map[string]bool // the keys for which a delta has had a value
@@ -36,29 +36,37 @@ func newChatChoice() *chatChoice { return &chatChoice{said: map[string]bool{}} }
 
 // Add takes the JSON of a chunk, and gives the text that it adds to the first choice.
 func (s *ChatStream) Add(chunk string) (text string) {
-	v, err := parseStrictly(s.halves.Mend(chunk))
+	chunk = s.halves.Mend(chunk)
+	v, err := parseStrictly(chunk)
 	if err != nil {
 		s.err = cmp.Or(s.err, err)
 		return ""
 	}
 	s.noteError(v)
 	s.noteUsage(v)
-	for _, m := range without(v, "choices", "object", "obfuscation").Members {
-		// A chunk that holds only a filter's results has a blank head, and some servers change the id as they go.
-		blank := m.Value.Kind < jsontree.Array && (m.Value.Text == "" || m.Value.Text == "0")
-		if !blank && (m.Key != "id" || s.head.Get("id") == nil) {
-			s.head.Set(m.Key, m.Value)
-		}
-	}
+	s.noteHead(v)
+	s.chunks = append(s.chunks, chunk)
 	for _, choice := range v.Get("choices").Elements() {
 		s.noteError(choice)
-		s.all = append(s.all, choice)
-		index, _ := strconv.Atoi(textOf(choice.Get("index"))) // a choice without one is the first
+		index := count(choice, "index") // a choice without one is the first
 		if added := s.choice(index).add(choice); index == 0 {
 			text += added
 		}
 	}
 	return text
+}
+
+// noteHead keeps what a chunk says of the completion. One that holds only a filter's
+// results has a blank head, and some servers change the id as they go.
+func (s *ChatStream) noteHead(chunk *jsontree.Value) {
+	for _, m := range chunk.Entries() {
+		isBlank := m.Value.Is(jsontree.Null) || m.Value.Kind < jsontree.Array && (m.Value.Text == "" || m.Value.Text == "0")
+		switch {
+		case isBlank, m.Key == "choices", m.Key == "object", m.Key == "obfuscation":
+		case m.Key != "id" || s.head.Get("id") == nil:
+			s.head.Set(m.Key, m.Value)
+		}
+	}
 }
 
 func (s *ChatStream) noteError(v *jsontree.Value) {
@@ -69,7 +77,9 @@ func (s *ChatStream) noteError(v *jsontree.Value) {
 
 func (s *ChatStream) noteUsage(chunk *jsontree.Value) {
 	choices := chunk.Get("choices").Elements()
-	saysMore := slices.ContainsFunc(choices, func(choice *jsontree.Value) bool { return !isBlank(without(choice.Get("delta"), "role")) })
+	saysMore := slices.ContainsFunc(choices, func(choice *jsontree.Value) bool {
+		return slices.ContainsFunc(choice.Get("delta").Entries(), func(m jsontree.Member) bool { return m.Key != "role" && !isBlank(m.Value) })
+	})
 	switch {
 	case saysMore:
 		s.billed = false
@@ -99,7 +109,7 @@ func (c *chatChoice) add(choice *jsontree.Value) (text string) {
 	if message := choice.First("message"); message != nil && (reason != "" || isBlank(choice.Get("delta"))) {
 		text += c.addDelta(without(message, slices.Collect(maps.Keys(c.said))...))
 	}
-	c.own = appendIfAny(c.own, without(choice, "index", "delta", "message", "finish_reason"))
+	c.own = appendWithout(c.own, choice, "index", "delta", "message", "finish_reason")
 	c.reason = WorseReason(c.reason, withNativeReason(reason, choice))
 	return text
 }
@@ -112,11 +122,10 @@ func (c *chatChoice) addDelta(delta *jsontree.Value) (text string) {
 	}
 	text, otherParts := splitContent(delta.Get("content"))
 	c.text.WriteString(text)
-	rest := without(delta, "role", "content", "tool_calls")
+	c.deltas = appendWithout(c.deltas, delta, "role", "content", "tool_calls")
 	if otherParts != nil {
-		rest.Add("content", otherParts)
+		c.deltas = append(c.deltas, jsontree.Member{Key: "content", Value: otherParts})
 	}
-	c.deltas = appendIfAny(c.deltas, rest)
 	pieces := delta.Get("tool_calls").Elements()
 	if lone := delta.Get("tool_calls"); lone.Is(jsontree.Object) {
 		pieces = append(pieces, lone)
@@ -131,13 +140,6 @@ func (c *chatChoice) addDelta(delta *jsontree.Value) (text string) {
 	return text
 }
 
-func appendIfAny(objects []*jsontree.Value, object *jsontree.Value) []*jsontree.Value {
-	if len(object.Members) == 0 {
-		return objects
-	}
-	return append(objects, object)
-}
-
 // joinChoices is for a server that spreads one answer over several choices. Real choices each have a finish.
 func (s *ChatStream) joinChoices() {
 	finished := 0
@@ -150,8 +152,10 @@ func (s *ChatStream) joinChoices() {
 		return
 	}
 	only := newChatChoice()
-	for _, choice := range s.all {
-		only.add(choice)
+	for _, chunk := range s.chunks {
+		for _, choice := range parse(chunk).Get("choices").Elements() {
+			only.add(choice)
+		}
 	}
 	s.choices = map[int]*chatChoice{0: only}
 }
@@ -175,7 +179,7 @@ func (s *ChatStream) Completion(cause error) ([]byte, error) {
 		if c.reason == "" && c.calls.endsWithHead() {
 			c.reason = "incomplete" // nothing says that the call has no arguments
 		}
-		choice := mergeObjects(c.own)
+		choice := mergeMembers(c.own)
 		choice.Add("index", jsontree.NewNumber(strconv.Itoa(index)))
 		choice.Add("message", c.message())
 		setText(choice, "finish_reason", c.reason)
@@ -187,7 +191,7 @@ func (s *ChatStream) Completion(cause error) ([]byte, error) {
 }
 
 func (c *chatChoice) message() *jsontree.Value {
-	message := mergeObjects(c.deltas)
+	message := mergeMembers(c.deltas)
 	setText(message, "role", "assistant")
 	if otherParts := message.Get("content"); otherParts != nil {
 		message.Set("content", joinContent(c.text.String(), otherParts))

@@ -54,7 +54,7 @@ func InferEnd(blocks []agent.Block) provider.End {
 }
 
 // ErrorIn gives the server's words where the JSON of a body with the status 200 reports a failure, and else "".
-func ErrorIn(body string) string { return errorIn(parse(body)) }
+func ErrorIn(body string) string { return errorIn(parseIfAny(body, "error")) }
 
 func errorIn(v *jsontree.Value) string {
 	problem := v.Get("error")

@@ -57,15 +57,22 @@ func mergeTexts(key string, deltas []*jsontree.Value) *jsontree.Value {
 }
 
 func mergeObjects(deltas []*jsontree.Value) *jsontree.Value {
+	var members []jsontree.Member
+	for _, delta := range deltas {
+		members = append(members, delta.Entries()...)
+	}
+	return mergeMembers(members)
+}
+
+// mergeMembers gives an object that has each key once.
+func mergeMembers(members []jsontree.Member) *jsontree.Value {
 	var keys []string
 	values := map[string][]*jsontree.Value{}
-	for _, delta := range deltas {
-		for _, m := range delta.Entries() {
-			if values[m.Key] == nil {
-				keys = append(keys, m.Key)
-			}
-			values[m.Key] = append(values[m.Key], m.Value)
+	for _, m := range members {
+		if values[m.Key] == nil {
+			keys = append(keys, m.Key)
 		}
+		values[m.Key] = append(values[m.Key], m.Value)
 	}
 	merged := jsontree.NewObject()
 	for _, key := range keys {

@@ -114,15 +114,15 @@ func (at *streamedItem) finish() *jsontree.Value {
 }
 
 func (at *streamedItem) content() *jsontree.Value {
-	parts := jsontree.NewArray()
-	if at.pieces != nil || at.refusal == "" {
+	parts, refusal := jsontree.NewArray(), strings.Join(at.refusal, "")
+	if at.pieces != nil || refusal == "" {
 		part := parse(`{"type":"output_text","annotations":[]}`)
 		setText(part, "text", strings.Join(at.pieces, ""))
 		parts.Items = append(parts.Items, part)
 	}
-	if at.refusal != "" {
+	if refusal != "" {
 		part := parse(`{"type":"refusal"}`)
-		setText(part, "refusal", at.refusal)
+		setText(part, "refusal", refusal)
 		parts.Items = append(parts.Items, part)
 	}
 	return parts

@@ -3,6 +3,7 @@ package wire
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/toolbind/toolbind/executor/provider"
@@ -13,7 +14,7 @@ import (
 // response, but gateways leave items out of it, so those are taken from the events before. The zero value is ready to use.
 type ResponseStream struct {
 	items    []*streamedItem
-	byPlace  map[string]*streamedItem
+	byPlace  map[place]*streamedItem
 	response *jsontree.Value
 	halves   Surrogates
 	err      error
@@ -23,7 +24,7 @@ type streamedItem struct {
 	kind    string
 	item    *jsontree.Value // nil while only deltas have come
 	pieces  []string        // of a call's arguments, or of a message's text
-	refusal string
+	refusal []string        // its pieces
 	done    bool
 }
 
@@ -44,10 +45,13 @@ func (s *ResponseStream) Add(event string) (text string) {
 		at := s.ownerOf(v, "message")
 		at.pieces = append(at.pieces, text)
 	case "response.refusal.delta":
-		s.ownerOf(v, "message").refusal += v.Get("delta").Str()
+		at := s.ownerOf(v, "message")
+		at.refusal = append(at.refusal, v.Get("delta").Str())
 	case "response.refusal.done":
 		at := s.ownerOf(v, "message")
-		at.refusal = cmp.Or(v.Get("refusal").Str(), at.refusal)
+		if whole := v.Get("refusal").Str(); whole != "" {
+			at.refusal = []string{whole}
+		}
 	case "response.function_call_arguments.delta":
 		at := s.ownerOf(v, "function_call")
 		at.pieces = append(at.pieces, v.Get("delta").Str())
@@ -69,8 +73,8 @@ func (s *ResponseStream) itemOf(event *jsontree.Value, isDone bool) *streamedIte
 	item := event.Get("item")
 	kind := item.Get("type").Str()
 	places := placesOf(event)
-	for _, place := range places {
-		if at := s.byPlace[place]; at != nil && at.kind == kind && at.isDescribedBy(item, isDone) {
+	for _, p := range places {
+		if at := s.byPlace[p]; at != nil && at.kind == kind && at.isDescribedBy(item, isDone) {
 			return s.file(at, places)
 		}
 	}
@@ -80,32 +84,30 @@ func (s *ResponseStream) itemOf(event *jsontree.Value, isDone bool) *streamedIte
 // ownerOf finds the item of that kind to which a delta belongs.
 func (s *ResponseStream) ownerOf(delta *jsontree.Value, kind string) *streamedItem {
 	places := placesOf(delta)
-	for _, place := range places {
-		if at := s.byPlace[place]; at != nil && at.kind == kind {
+	for _, p := range places {
+		if at := s.byPlace[p]; at != nil && at.kind == kind {
 			return s.file(at, places)
 		}
 	}
 	return s.file(s.begin(kind), places)
 }
 
-// latest is the place of the item that the previous event was about.
-const latest = "latest"
+// place is a mark by which an event names its item.
+type place struct{ kind, mark string }
 
-// placesOf gives the marks by which an event names its item, the surest first.
-func placesOf(event *jsontree.Value) []string {
+// latest is the place of the item that the previous event was about.
+var latest = place{kind: "latest"}
+
+// placesOf gives the places of an event's item, the surest first.
+func placesOf(event *jsontree.Value) []place {
 	item := event.Get("item")
-	var places []string
-	for _, mark := range [][2]string{
-		{"call ", item.Get("call_id").Str()},
-		{"item ", cmp.Or(item.Get("id").Str(), event.Get("item_id").Str())},
-		{"index ", textOf(event.Get("output_index"))},
-	} {
-		if mark[1] != "" {
-			places = append(places, mark[0]+mark[1])
-		}
-	}
-	if places == nil {
-		return []string{latest}
+	places := slices.DeleteFunc([]place{
+		{"call", item.Get("call_id").Str()},
+		{"item", cmp.Or(item.Get("id").Str(), event.Get("item_id").Str())},
+		{"index", textOf(event.Get("output_index"))},
+	}, func(p place) bool { return p.mark == "" })
+	if len(places) == 0 {
+		return []place{latest}
 	}
 	return places
 }
@@ -116,12 +118,12 @@ func (s *ResponseStream) begin(kind string) *streamedItem {
 	return at
 }
 
-func (s *ResponseStream) file(at *streamedItem, places []string) *streamedItem {
+func (s *ResponseStream) file(at *streamedItem, places []place) *streamedItem {
 	if s.byPlace == nil {
-		s.byPlace = map[string]*streamedItem{}
+		s.byPlace = map[place]*streamedItem{}
 	}
-	for _, place := range append(places, latest) {
-		s.byPlace[place] = at
+	for _, p := range append(places, latest) {
+		s.byPlace[p] = at
 	}
 	return at
 }

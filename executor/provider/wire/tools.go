@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolbind/toolbind/executor/agent"
 	"github.com/toolbind/toolbind/executor/provider"
@@ -16,14 +17,22 @@ import (
 // WithDeclaredReferences gives the messages without their references to tools that the request
 // lacks, which Anthropic refuses. A stored conversation has them once a tool has been taken away.
 func WithDeclaredReferences(messages []agent.Message, tools []provider.Definition) []agent.Message {
-	isUndeclared := func(t provider.LoadedTool) bool {
-		return !slices.ContainsFunc(tools, func(d provider.Definition) bool { return d.Name == t.Name })
-	}
+	declared := sync.OnceValue(func() map[string]bool {
+		names := make(map[string]bool, len(tools))
+		for _, d := range tools {
+			names[d.Name] = true
+		}
+		return names
+	})
+	isUndeclared := func(t provider.LoadedTool) bool { return !declared()[t.Name] }
+	hasUndeclared := func(r provider.Result) bool { return slices.ContainsFunc(r.Loaded, isUndeclared) }
 	return provider.Map(messages, func(m agent.Message) agent.Message {
-		m.Results = provider.Map(m.Results, func(r provider.Result) provider.Result {
-			r.Loaded = slices.DeleteFunc(slices.Clone(r.Loaded), isUndeclared)
-			return r
-		})
+		if slices.ContainsFunc(m.Results, hasUndeclared) {
+			m.Results = provider.Map(m.Results, func(r provider.Result) provider.Result {
+				r.Loaded = slices.DeleteFunc(slices.Clone(r.Loaded), isUndeclared)
+				return r
+			})
+		}
 		return m
 	})
 }

@@ -6,10 +6,14 @@
 package wire
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/go-faster/jx"
 
 	"github.com/toolbind/toolbind/executor/agent"
 	"github.com/toolbind/toolbind/executor/provider"
@@ -18,6 +22,9 @@ import (
 
 // parse gives an empty object for a text that is no JSON object, such as the raw JSON of a value that the program made.
 func parse(text string) *jsontree.Value {
+	if text == "" {
+		return jsontree.NewObject()
+	}
 	v, err := parseStrictly(text)
 	if err != nil || !v.Is(jsontree.Object) {
 		return jsontree.NewObject()
@@ -26,18 +33,34 @@ func parse(text string) *jsontree.Value {
 }
 
 func parseStrictly(text string) (*jsontree.Value, error) {
-	return jsontree.Parse([]byte(strings.ToValidUTF8(text, "\uFFFD")))
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
+	return jsontree.Parse([]byte(text))
+}
+
+// parseIfAny is parse for a large text that matters only if it has one of some words, as it seldom does.
+func parseIfAny(text string, words ...string) *jsontree.Value {
+	has := func(word string) bool { return strings.Contains(text, word) }
+	if slices.ContainsFunc(words, has) || has(`\u00`) { // that may be a letter
+		return parse(text)
+	}
+	return jsontree.NewObject()
 }
 
 // without copies an object but for some keys and its nulls, which say nothing and which some servers refuse.
 func without(object *jsontree.Value, keys ...string) *jsontree.Value {
-	rest := jsontree.NewObject()
+	return &jsontree.Value{Kind: jsontree.Object, Members: appendWithout(nil, object, keys...)}
+}
+
+// appendWithout appends the members that [without] keeps.
+func appendWithout(members []jsontree.Member, object *jsontree.Value, keys ...string) []jsontree.Member {
 	for _, m := range object.Entries() {
 		if !m.Value.Is(jsontree.Null) && !slices.Contains(keys, m.Key) {
-			rest.Add(m.Key, m.Value)
+			members = append(members, m)
 		}
 	}
-	return rest
+	return members
 }
 
 // echoOf gives nil for an empty object.
@@ -49,12 +72,20 @@ func echoOf(object *jsontree.Value) json.RawMessage {
 }
 
 // Fields gives the members of an echo for an SDK's SetExtraFields.
-func Fields(echo json.RawMessage) map[string]any { return fieldsOf(parse(string(echo))) }
-
-func fieldsOf(object *jsontree.Value) map[string]any {
+func Fields(echo json.RawMessage) map[string]any {
 	fields := map[string]any{}
-	for _, m := range object.Entries() {
-		fields[m.Key] = json.RawMessage(m.Value.JSON())
+	if echo == nil {
+		return fields
+	}
+	echo = bytes.ToValidUTF8(echo, []byte("\uFFFD"))
+	err := jx.DecodeBytes(echo).Obj(func(d *jx.Decoder, key string) error {
+		d.Next() // passes spaces
+		value, err := d.Raw()
+		fields[key] = json.RawMessage(value)
+		return err
+	})
+	if err != nil {
+		clear(fields)
 	}
 	return fields
 }

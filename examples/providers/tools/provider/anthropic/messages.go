@@ -97,14 +97,15 @@ func Collect(stream *ssestream.Stream[anthropic.MessageStreamEventUnion], onText
 	defer stream.Close()
 	var message anthropic.Message
 	var events wire.AnthropicStream
-	stopped := false
+	texts, stopped := growingTexts{}, false
 	for !stopped && stream.Next() {
 		event := stream.Current()
 		if mended := events.Mend(event.RawJSON()); mended != event.RawJSON() {
-			event = anthropic.MessageStreamEventUnion{}
-			if err := event.UnmarshalJSON([]byte(mended)); err != nil {
+			var other anthropic.MessageStreamEventUnion // it is large, and so only these events go on the heap
+			if err := other.UnmarshalJSON([]byte(mended)); err != nil {
 				return nil, provider.BrokenStream(err)
 			}
+			event = other
 		}
 		if event.Type == "message_start" && len(message.Content) > 0 {
 			return nil, provider.BrokenStream(errors.New("another message began inside the stream"))
@@ -112,7 +113,7 @@ func Collect(stream *ssestream.Stream[anthropic.MessageStreamEventUnion], onText
 		if event.Type == "message_delta" && wire.WorseReason(message.StopReason, event.Delta.StopReason) != event.Delta.StopReason {
 			event.Delta.StopReason, event.Delta.StopDetails = message.StopReason, message.StopDetails
 		}
-		if err := message.Accumulate(event); err != nil {
+		if err := texts.accumulate(&message, &event); err != nil {
 			return nil, provider.BrokenStream(err)
 		}
 		if onText != nil && event.Delta.Text != "" {
@@ -130,6 +131,40 @@ func Collect(stream *ssestream.Stream[anthropic.MessageStreamEventUnion], onText
 		message.Content[i].Input = input // broken JSON must be refused, not run as the SDK's {}
 	}
 	return &message, nil
+}
+
+// growingTexts has the text or the thinking of each block so far. The SDK's accumulator would copy all of it for each delta.
+type growingTexts map[textPlace]*strings.Builder
+
+type textPlace struct {
+	block int64
+	delta string
+}
+
+func (texts growingTexts) accumulate(message *anthropic.Message, event *anthropic.MessageStreamEventUnion) error {
+	if event.Type != "content_block_delta" || event.Index < 0 || event.Index >= int64(len(message.Content)) {
+		return message.Accumulate(*event)
+	}
+	block, at := &message.Content[event.Index], textPlace{event.Index, event.Delta.Type}
+	switch at.delta {
+	case "text_delta":
+		block.Text = texts.join(at, block.Text, event.Delta.Text)
+	case "thinking_delta":
+		block.Thinking = texts.join(at, block.Thinking, event.Delta.Thinking)
+	default:
+		return message.Accumulate(*event)
+	}
+	return nil
+}
+
+// join gives earlier + piece.
+func (texts growingTexts) join(at textPlace, earlier, piece string) string {
+	if texts[at] == nil {
+		texts[at] = new(strings.Builder)
+		texts[at].WriteString(earlier)
+	}
+	texts[at].WriteString(piece)
+	return texts[at].String()
 }
 
 // Provider is the [provider.NonAgentic] for the Messages API.

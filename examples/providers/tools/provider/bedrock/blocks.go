@@ -82,7 +82,7 @@ func writeMessage(m agent.Message) types.Message {
 // writeBlock gives nil for blank text, which the API refuses even where it wrote it.
 func writeBlock(b agent.Block) types.ContentBlock {
 	var kept echo
-	hasEcho := json.Unmarshal(b.Echo, &kept) == nil
+	hasEcho := b.Echo != nil && json.Unmarshal(b.Echo, &kept) == nil
 	whole := unmarshalBlock(kept.Message)
 	citations, isCited := whole.(*types.ContentBlockMemberCitationsContent)
 	hasText := strings.TrimSpace(b.Text) != ""
@@ -145,6 +145,9 @@ func marshalBlock(block types.ContentBlock) json.RawMessage {
 
 // unmarshalBlock gives nil for a text that holds no block.
 func unmarshalBlock(text json.RawMessage) types.ContentBlock {
+	if text == nil {
+		return nil
+	}
 	var message types.Message
 	response := &smithyhttp.Response{Response: &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(text))}}
 	if err := codec.DeserializeResponse(context.Background(), operation, nil, response, &message); err != nil || len(message.Content) == 0 {
