@@ -141,7 +141,7 @@ func BenchmarkLint(b *testing.B) {
 		b.Run(fmt.Sprintf("%dx", times), func(b *testing.B) {
 			for b.Loop() {
 				var out bytes.Buffer
-				require.Equal(b, exitFindings, run(b.Context(), []string{"lint", file}, &out, &out))
+				require.Equal(b, exitDone, run(b.Context(), []string{"lint", file}, &out, &out))
 				require.Contains(b, out.String(), fmt.Sprintf("%d tools", 823*times))
 			}
 		})

@@ -23,9 +23,10 @@ import (
 
 func lintCommand() *cobra.Command {
 	var (
-		c     checking
-		names []string
-		top   uint
+		c             checking
+		names         []string
+		top           uint
+		strict, quiet bool
 	)
 	cmd := &cobra.Command{
 		Use:   "lint [FILE...]",
@@ -33,8 +34,9 @@ func lintCommand() *cobra.Command {
 		Long: `Report broken defaults, examples and references, missing descriptions and invisible characters; what
 each provider gets aliased, demoted or non-strict; and the size of each definition, the largest first.
 
-It reads the catalogs given, or those of toolbind.yaml with its changes. An error or warning gives exit code 1.`,
-		Example: "  toolbind lint\n  toolbind lint --provider openai-strict --top 10 schemas/github.json",
+It reads the catalogs given, or those of toolbind.yaml with its changes. An error gives exit code 1. A warning
+does so only with --strict, since the text of someone else's catalog is not yours to correct.`,
+		Example: "  toolbind lint\n  toolbind lint --strict schemas/ours.json\n  toolbind lint --provider openai-strict --top 10 schemas/github.json",
 		RunE: interruptible(func(cmd *cobra.Command, files []string) error {
 			cfg, err := c.config(cmd)
 			if err != nil {
@@ -48,7 +50,7 @@ It reads the catalogs given, or those of toolbind.yaml with its changes. An erro
 					cfg.Catalogs = append(cfg.Catalogs, filepath.ToSlash(file))
 				}
 			case cfg.Out == "":
-				return usagef("there is no %s here; give the catalogs to lint", c.configFile)
+				return usageError{noConfig(c.configFile, "give the catalogs to lint")}
 			default:
 				locked = output.ReadLock(generator.Disk, path.Join(cfg.Out, output.LockName), &diags)
 			}
@@ -67,12 +69,21 @@ It reads the catalogs given, or those of toolbind.yaml with its changes. An erro
 			if cmd.Flags().Changed("top") && top < uint(len(r.Sizes)) {
 				r.Sizes = r.Sizes[:top]
 			}
-			return printReport(cmd, c.format, r, diag.Error, diag.Warning)
+			failing := []diag.Severity{diag.Error}
+			if strict {
+				failing = append(failing, diag.Warning)
+			}
+			if quiet {
+				r.Findings = slices.DeleteFunc(r.Findings, func(f report.Finding) bool { return !f.Fails(failing...) })
+			}
+			return printReport(cmd, c.format, r, failing...)
 		}),
 	}
 	c.addFlags(cmd)
 	cmd.Flags().StringSliceVarP(&names, "provider", "p", nil, "the providers' `names`, if not the config's or else all: "+strings.Join(rules.Names(), ", "))
 	cmd.Flags().UintVar(&top, "top", 0, "list only the `N` largest definitions")
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too, as for a catalog of your own")
+	cmd.Flags().BoolVarP(&quiet, "quiet", "q", false, "print only the findings that fail, and count the others")
 	return cmd
 }
 

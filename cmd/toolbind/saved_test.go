@@ -50,7 +50,7 @@ func TestEveryFileMayBeSavedInAnyWay(t *testing.T) {
 				w := workspace{t}
 				w.write(name, saved)
 				w.expect("check", 0, "up to date")
-				w.expect("lint --provider mcp", 0, "2 tools: 1 waived")
+				w.expect("lint --strict --provider mcp", 0, "2 tools: 1 waived")
 				w.expect("learn --check", 0, "1 result checked: no findings")
 				w.expect("learn --check --tool get results.jsonl", 0, "2 results checked: no findings")
 			})

@@ -64,9 +64,14 @@ func From(diags diag.List) []Finding {
 	return findings
 }
 
+// Fails reports whether the finding has one of the severities, and is not waived.
+func (f Finding) Fails(severities ...diag.Severity) bool {
+	return f.Waived == "" && slices.Contains(severities, f.Severity)
+}
+
 // Has reports whether a finding that is not waived has one of the severities.
 func Has(findings []Finding, severities ...diag.Severity) bool {
-	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Waived == "" && slices.Contains(severities, f.Severity) })
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Fails(severities...) })
 }
 
 // Tally counts findings by severity, in one line.
