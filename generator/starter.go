@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/parser"
@@ -13,18 +14,11 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/toolbind/toolbind/generator/config"
 	"github.com/toolbind/toolbind/internal/core/catalog"
 	"github.com/toolbind/toolbind/internal/core/diag"
 	"github.com/toolbind/toolbind/internal/gen/naming"
 	"github.com/toolbind/toolbind/templates"
-)
-
-const (
-	commandPath = "github.com/toolbind/toolbind/cmd/toolbind"
-	schemaURL   = "https://raw.githubusercontent.com/toolbind/toolbind/main/docs/toolbind.schema.json"
 )
 
 // Starter gives the files that set up the folder dir of fsys: a config, and a go:generate line unless there is one.
@@ -53,8 +47,12 @@ func Starter(fsys fs.FS, dir, out string, inputs []string) (files []File, notes 
 	if !hasLine {
 		pending["generate.go"] = "generate.go"
 	}
-	toolbind := command(fsys, dir)
-	data := map[string]any{"SchemaURL": schemaURL, "Out": yamlText(out), "Toolkits": toolkits.finish(), "Package": pkg, "Command": toolbind}
+	module := findModule(fsys, dir)
+	toolbind := module.command()
+	data := map[string]any{
+		"Clone": diag.Printable(module.clone()), "Out": yamlText(out), "Toolkits": toolkits.finish(),
+		"Package": cmp.Or(pkg, newPackage(module, dir)), "IsOnlyFile": pkg == "", "Command": toolbind,
+	}
 	for _, name := range slices.Sorted(maps.Keys(pending)) {
 		if _, err := fs.Stat(fsys, path.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
 			return nil, nil, fmt.Errorf("%s already exists; nothing was written", name)
@@ -69,15 +67,19 @@ func Starter(fsys fs.FS, dir, out string, inputs []string) (files []File, notes 
 	if len(toolkits.sources) > 0 {
 		next = toolbind + " pull && " + next
 	}
-	return files, append(toolkits.notes, "Next, run: "+next), nil
+	return files, slices.Concat(toolkits.notes, module.missingSteps(), []string{"Next, run: " + next}), nil
 }
 
-// inspectPackage gives the package that a new Go file in dir must have, and whether a file there runs toolbind already.
-func inspectPackage(fsys fs.FS, dir string) (pkg string, hasLine bool) {
-	pkg = "main"
-	if _, err := fs.Stat(fsys, path.Join(dir, "go.mod")); err != nil {
-		pkg = naming.Package(path.Base(dir))
+// newPackage names the package of a folder that has no Go file yet.
+func newPackage(module userModule, dir string) string {
+	if module.root == "." || module.root == "" {
+		return "main"
 	}
+	return naming.Package(path.Base(dir))
+}
+
+// inspectPackage gives the package of the Go files in dir, if it has any, and whether one of them runs toolbind already.
+func inspectPackage(fsys fs.FS, dir string) (pkg string, hasLine bool) {
 	entries, _ := fs.ReadDir(fsys, dir) // an unreadable folder fails when it is written
 	for _, entry := range entries {
 		if path.Ext(entry.Name()) != ".go" || strings.HasSuffix(entry.Name(), "_test.go") {
@@ -93,20 +95,3 @@ func inspectPackage(fsys fs.FS, dir string) (pkg string, hasLine bool) {
 }
 
 var generateLine = regexp.MustCompile(`(?m)^//go:generate .*toolbind\S* generate`)
-
-// command prefers the tool that the module pins, so that generator and executor share one version.
-func command(fsys fs.FS, dir string) string {
-	for ; ; dir = path.Dir(dir) {
-		if text, err := fs.ReadFile(fsys, path.Join(dir, "go.mod")); err == nil {
-			mod, err := modfile.Parse("go.mod", text, nil)
-			if err == nil && !slices.ContainsFunc(mod.Tool, func(t *modfile.Tool) bool { return t.Path == commandPath }) {
-				return "toolbind"
-			}
-			break
-		}
-		if dir == path.Dir(dir) {
-			break
-		}
-	}
-	return "go tool toolbind"
-}

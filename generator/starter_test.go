@@ -3,6 +3,7 @@ package generator_test
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -207,6 +208,26 @@ func TestNoServerIsSentAnothersCredential(t *testing.T) {
 	assert.Equal(t, words{"JIRA_USERNAME": "${JIRA_USERNAME}", "LOGNAME": "${JIRA_LOGNAME}"}, s.sources["jira"].Env)
 	assert.Equal(t, words{"API_KEY": "${MCP_API_KEY}"}, s.sources["日本語"].Env)
 	assert.Equal(t, "Bearer ${C_TOKEN}", s.sources["c"].Headers["Authorization"])
+}
+
+func TestInitSuitsTheModule(t *testing.T) {
+	const (
+		header = "module example.com/a\n"
+		cloned = header + "replace github.com/toolbind/toolbind => ../toolbind\ntool github.com/toolbind/toolbind/cmd/toolbind\n"
+	)
+	for _, c := range []struct{ goMod, dir, configStart, generateFile, firstNote string }{
+		{cloned, "p", "# yaml-language-server: $schema=../toolbind/docs/toolbind.schema.json\n", "//go:build generate\n\npackage main\n\n//go:generate go tool toolbind", "Next, run"},
+		{cloned, "p/lib", "# yaml-language-server: $schema=../../toolbind/docs/toolbind.schema.json\n", "package shelf\n", "Next, run"},
+		{header, "p", "version: 1\n", "//go:build generate\n\npackage main\n\n//go:generate toolbind", "The generated code imports toolbind, which go.mod lacks"},
+		{cloned, "elsewhere", "version: 1\n", "//go:build generate\n\npackage main\n", "This folder is in no Go module"},
+	} {
+		fsys := fstest.MapFS{"p/go.mod": {Data: []byte(c.goMod)}, "p/lib/a.go": {Data: []byte("package shelf\n")}}
+		files, notes, err := generator.Starter(fsys, c.dir, "tools", nil)
+		require.NoError(t, err)
+		assert.Regexp(t, "^"+regexp.QuoteMeta(c.generateFile), string(files[0].Data))
+		assert.Regexp(t, "^"+regexp.QuoteMeta(c.configStart), string(files[2].Data))
+		assert.Regexp(t, "^"+c.firstNote, notes[0])
+	}
 }
 
 func TestInitRefusesOtherFiles(t *testing.T) {

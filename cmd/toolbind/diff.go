@@ -71,7 +71,7 @@ func sides(cmd *cobra.Command, args []string, cfg *config.Config) (old, next dif
 		next, err = side(cmd, args[1])
 	}
 	if err == nil && old.Path == "" && next.Path == "" && cfg.Out == "" {
-		err = usagef("there is no %s here, so say which catalog to compare: toolbind diff %s FILE", config.FileName, args[0])
+		err = usageError{noConfig(config.FileName, "say which catalog to compare: toolbind diff "+args[0]+" FILE")}
 	}
 	return old, next, err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -48,6 +49,18 @@ func TestUsage(t *testing.T) {
 	w.expect("generate --out x --config y a.json", 2, "[config out]")
 	w.expect("generate", 1, "run toolbind init")
 	w.expect("generate --out x absent.json", 1, "absent.json: error: cannot read the file")
+}
+
+func TestAConfigNearbyIsNamed(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("toolbind.yml", "")
+	w.expect("generate", 1, "there is no toolbind.yaml here; to use toolbind.yml, add --config toolbind.yml")
+	w.write("toolbind.yaml", "")
+	require.NoError(t, os.MkdirAll("a/b", 0o777))
+	t.Chdir("a/b")
+	for command, code := range map[string]int{"generate": 1, "check": 1, "pull": 1, "show x": 1, "call x": 1, "search x": 1, "lint": 2, "learn": 2} {
+		w.expect(command, code, "add --config "+filepath.FromSlash("../../toolbind.yaml"))
+	}
 }
 
 // The second run of each pair may end early by its stamp, and must say the same.

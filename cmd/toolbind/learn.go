@@ -61,7 +61,7 @@ func (l *learning) run(cmd *cobra.Command, args []string) error {
 	}
 	hasConfig := !isMissing(l.configFile) || cmd.Flags().Changed("config")
 	if len(args) == 0 && !hasConfig {
-		return usagef("give files that hold results; there is no %s here to find recordings for", l.configFile)
+		return usageError{noConfig(l.configFile, "give files that hold results")}
 	}
 	if err := l.refuseToolName(args); err != nil {
 		return err

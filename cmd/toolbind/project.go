@@ -29,7 +29,7 @@ func isMissing(name string) bool {
 // loadProject prints errors only. Warnings about a catalog are for generate and lint to give.
 func loadProject(cmd *cobra.Command, configFile string, changes ...func(*config.Config)) (*project, error) {
 	if isMissing(configFile) {
-		return nil, errors.New("there is no " + configFile + " here; run toolbind init")
+		return nil, noConfig(configFile, "run toolbind init")
 	}
 	p, diags := readProject(configFile, changes...)
 	return p, printDiagnostics(cmd, errorsOf(diags).Sorted())

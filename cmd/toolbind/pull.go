@@ -61,7 +61,7 @@ A file that a pull fails to refresh stays as it was. A pull ends with what has c
 
 func configuredPulls(cmd *cobra.Command, file string, only []string) (*config.Config, []pullJob, error) {
 	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, errors.New("there is no " + file + " here; run toolbind pull composio or toolbind pull mcp, or toolbind init")
+		return nil, nil, noConfig(file, "run toolbind pull composio or toolbind pull mcp, or toolbind init")
 	}
 	cfg, diags := config.Load(generator.Disk, file)
 	if cfg == nil {

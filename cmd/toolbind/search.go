@@ -100,7 +100,7 @@ func searchable(cmd *cobra.Command, configFile string, catalogs []string) ([]ran
 	}
 	if len(catalogs) == 0 {
 		if _, err := os.Stat(configFile); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("there is no %s here; run toolbind init, or give a catalog after the query", configFile)
+			return nil, noConfig(configFile, "run toolbind init, or give a catalog after the query")
 		}
 		cfg, diags = config.Load(generator.Disk, configFile)
 		if cfg == nil {

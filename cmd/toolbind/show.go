@@ -112,6 +112,9 @@ func isCatalogName(arg string) bool {
 
 // load reads the catalogs given, or else the config's. It prints the warnings about them, unless one tool is asked for.
 func (s *showing) load(cmd *cobra.Command, files []string) (*project, error) {
+	if len(files) == 0 && isMissing(s.configFile) {
+		return nil, noConfig(s.configFile, "run toolbind init, or give a catalog")
+	}
 	var (
 		p     *project
 		diags diag.List

@@ -32,7 +32,7 @@ func (t *target) checkUsage(files []string) error {
 		return usagef("catalogs given as arguments need --out DIR")
 	case t.out == "":
 		if _, err := os.Stat(t.config); errors.Is(err, fs.ErrNotExist) {
-			return errors.New("there is no " + t.config + " here; run toolbind init, or give --out DIR FILE...")
+			return noConfig(t.config, "run toolbind init, or give --out DIR FILE...")
 		}
 	}
 	return nil

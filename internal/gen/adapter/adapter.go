@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"fmt"
 	"go/format"
+	"go/parser"
+	"go/token"
 	"io/fs"
 	"maps"
 	"path"
@@ -141,7 +143,12 @@ func execute(fsys fs.FS, name string, data Data) ([]byte, error) {
 	if err := t.Execute(out, data); err != nil {
 		return nil, err
 	}
-	if text, err = format.Source(out.Bytes()); err != nil {
+	// format.Source alone would also take a piece of a file, or nothing at all.
+	_, err = parser.ParseFile(token.NewFileSet(), "", out.Bytes(), parser.PackageClauseOnly)
+	if err == nil {
+		text, err = format.Source(out.Bytes())
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s does not give a Go file; in its output, after a header of two lines: %w", name, err)
 	}
 	return text, nil

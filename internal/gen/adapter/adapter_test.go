@@ -73,6 +73,7 @@ func TestBadSettings(t *testing.T) {
 		{"adapters: {a: {template: own.tmpl, rules: gemeni}}", "package a", `4:36: .*did you mean "gemini"`},
 		{"adapters: {a: {template: gone.tmpl}}", "", "cannot read the template: .*app/gone.tmpl"},
 		{"adapters: {a: {template: own.tmpl}}", "package a\n{{.Pakage}}", "app/own.tmpl:2:.*Pakage"},
+		{"adapters: {a: {template: own.tmpl}}", "\n", "app/own.tmpl does not give a Go file"},
 		{"adapters: {a: {template: own.tmpl}}", "package a\nfunc {", "app/own.tmpl does not give a Go file"},
 	} {
 		files, diags := generate(t, c.settings, c.template)
