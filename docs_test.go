@@ -33,6 +33,7 @@ func filesEndingIn(t *testing.T, ext string) map[string]string {
 func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // A Go block in the docs is a piece of a file that is compiled, or of a script test. A line "// ..." marks a gap.
+// A block that names its file is compiled by TestPagesDoWhatTheyShow instead.
 func TestSnippetsComeFromCompiledCode(t *testing.T) {
 	var code strings.Builder
 	for _, ext := range []string{".go", ".txtar"} {
@@ -42,9 +43,6 @@ func TestSnippetsComeFromCompiledCode(t *testing.T) {
 	}
 	block, gap := regexp.MustCompile("(?s)```go\n(.*?)```"), regexp.MustCompile(`(?m)^\s*// \.\.\.$`)
 	for name, text := range filesEndingIn(t, ".md") {
-		if filepath.Base(name) == "getting-started.md" {
-			continue // TestGettingStarted compiles it
-		}
 		for _, m := range block.FindAllStringSubmatch(text, -1) {
 			for _, piece := range gap.Split(m[1], -1) {
 				if !strings.Contains(code.String(), squeezed(piece)) {

@@ -1,10 +1,7 @@
 package toolbind
 
 import (
-	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -12,50 +9,49 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func shell(t *testing.T, dir, script string, env ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
-	out, err := cmd.CombinedOutput()
-	require.NoError(t, err, "%s\n%s", script, out)
-	return string(out)
+// The README's first screen is about the sample catalog and examples/quickstart.
+func TestTheReadmeShowsWhatTheCompilerSays(t *testing.T) {
+	r := newReader(t, "")
+	r.dir = committedCopy(t)
+	assert.Contains(t, squeezed(r.read("toolbind.yaml")), squeezed(blockWith(t, "README.md", "hooks:")))
+
+	mainJob, _, _ := strings.Cut(blockWith(t, "README.md", "./quickstart"), "\n")
+	assert.Contains(t, r.must(mainJob), `opened #1 "Broken link"`)
+	assert.Empty(t, r.must("git status --porcelain"), "generating must change nothing in a clone")
+
+	// The README shows the end of each message.
+	compilerSays := func(words string) {
+		printed := r.run(mainJob)
+		assert.NotZero(t, r.status)
+		assert.Contains(t, squeezed(printed), squeezed(blockWith(t, "README.md", words)))
+		r.must("git checkout -q . && git clean -fdq")
+	}
+	r.replace("examples/quickstart/main.go", "BeforeDeleteARepository", "BeforeDeleteRepository")
+	compilerSays("missing method")
+	r.replace("schemas/github.json", "[", `[{"slug": "GITHUB_WIPE", "toolkit": {"slug": "github"}, "version": "20260101_00", "input_parameters": {}},`)
+	assert.Contains(t, r.run(mainJob), "missing method BeforeWipe")
+	r.must("git checkout -q . && git clean -fdq")
+	r.replace("schemas/github.json", `"body"`, `"text"`)
+	compilerSays("unknown field")
 }
 
-// A new module follows docs/tutorials/getting-started.md, with this checkout standing in for the public repository.
-func TestGettingStarted(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds toolbind and all that it imports from nothing")
-	}
-	repo, bin := t.TempDir(), t.TempDir()
-	shell(t, ".", `tar -c --exclude=.git --exclude=node_modules . | tar -x -C "$REPO"
-		go build -o "$BIN" ./cmd/toolbind
-		cd "$REPO"; git init -q; git add .; git -c user.name=test -c user.email=test@example.com commit -qm test`, "REPO="+repo, "BIN="+bin)
-	goEnv := strings.Fields(shell(t, ".", "go env GOMODCACHE GOPROXY"))
-	env := []string{
-		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw -buildvcs=false -trimpath", "GOPROXY=file://" + goEnv[0] + "/cache/download," + goEnv[1],
-		"GONOPROXY=github.com/toolbind", "GONOSUMDB=*", "GOWORK=off",
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repo + ".insteadOf", "GIT_CONFIG_VALUE_0=https://github.com/toolbind/toolbind",
-	}
-	page, err := os.ReadFile("docs/tutorials/getting-started.md")
-	require.NoError(t, err)
-	blocks := regexp.MustCompile("(?s)```(sh|go)\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+func TestTheReadmeInstallsFromAClone(t *testing.T) {
+	r := newReader(t, committedCopy(t))
+	assert.Contains(t, r.must(blockWith(t, "README.md", "go mod edit")), "1 tool in 1 toolkit")
+	r.must("go build ./... && go tool toolbind check")
 
-	for name, install := range map[string]string{"go get -tool": "go get -tool", "a binary": "go get github.com/toolbind/toolbind/executor #"} {
-		t.Run(name, func(t *testing.T) {
-			dir, printed := t.TempDir(), ""
-			for _, block := range blocks {
-				if block[1] == "go" {
-					require.NoError(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(block[2]), 0o666))
-					continue
-				}
-				script, path := strings.ReplaceAll(block[2], "go get -tool", install), os.Getenv("PATH")
-				if name == "a binary" {
-					script, path = strings.ReplaceAll(script, "go tool toolbind", "toolbind"), bin+string(os.PathListSeparator)+path
-				}
-				printed += shell(t, dir, script, append(env, "PATH="+path)...)
-			}
-			assert.Contains(t, printed, "Hello, Ada\ngreet: invalid arguments: name: must have at least 1 character\n")
-			assert.Contains(t, printed, "up to date")
-		})
-	}
+	_, editorSchema, _ := strings.Cut(strings.SplitN(r.read("toolbind.yaml"), "\n", 2)[0], "$schema=")
+	require.NotEmpty(t, editorSchema)
+	assert.FileExists(t, filepath.Join(r.dir, editorSchema))
+}
+
+func TestABinaryOnThePathWorksToo(t *testing.T) {
+	r := newReader(t, committedCopy(t))
+	bin := t.TempDir()
+	r.env = append(r.env, "GOBIN="+bin)
+	r.must(`PATH="$GOBIN:$PATH"` + "\n" + blockWith(t, "docs/reference/cli.md", "install ./cmd/toolbind") + `
+		go mod init example.com/agent
+		go mod edit -replace github.com/toolbind/toolbind=../toolbind
+		toolbind init && go generate ./... && go mod tidy && go build ./...`)
+	assert.Contains(t, r.read("generate.go"), "//go:generate toolbind generate")
 }

@@ -73,10 +73,6 @@ func runScripts(t *testing.T, folder string, vars ...string) {
 	})
 }
 
-func TestTheTutorialShowsWhatItsScriptSees(t *testing.T) {
-	assertShownIn(t, "upstream-change.md", "checks/tutorial.txtar")
-}
-
 // assertShownIn asserts that a script has every block of text and YAML that a page of the docs shows.
 func assertShownIn(t *testing.T, pageName, scriptName string) {
 	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "tutorials", pageName))

@@ -40,7 +40,7 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "toolbind",
 		Short: "Turn catalogs of AI tools into typed Go",
@@ -51,14 +51,19 @@ Exit codes: 0 done, 1 findings or bad input, 2 wrong usage.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.AddCommand(initCommand(), pullCommand(), generateCommand(), checkCommand(), showCommand(), callCommand(), learnCommand(),
+		searchCommand(), vetCommand(), diffCommand(), lintCommand(), logoutCommand())
+	return root
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand()
 	started := false // cobra's own errors come before this
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
 		return err
 	}
-	root.AddCommand(initCommand(), pullCommand(), generateCommand(), checkCommand(), showCommand(), callCommand(), learnCommand(),
-		searchCommand(), vetCommand(), diffCommand(), lintCommand(), logoutCommand())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
