@@ -1,41 +1,54 @@
 package learn
 
 import (
-	"strings"
+	"bytes"
+	"hash/maphash"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/go-faster/jx"
 )
 
-// echoes holds the unusual keys of one result, in lower case, and for each whether it is also a value in that call.
-type echoes map[string]bool
+// echoes knows which keys of one result are also values in that call, in any letter case.
+type echoes struct {
+	keys              keyCache
+	result, arguments []byte
+	// isValue is by the hash of each key. It is nil until the first question, which only an unusual key raises.
+	isValue map[uint64]bool
+}
 
-func (e echoes) has(key string) bool { return e[strings.ToLower(key)] }
+var seed = maphash.MakeSeed()
 
-// findEchoes notes the keys first, since a result has far fewer of them than of values.
-// An error in the JSON is left for the reading that follows.
-func findEchoes(keys keyCache, result, arguments []byte) echoes {
-	found := echoes{}
-	_ = walk(jx.DecodeBytes(result), nil, func(name []byte) {
-		if k := keys.get(string(name)); !k.isData && !k.isCommon {
-			found[strings.ToLower(string(name))] = false
-		}
-	}, nil)
-	if len(found) == 0 {
-		return found
+func hashOf(text []byte) uint64 {
+	if slices.ContainsFunc(text, func(c byte) bool { return 'A' <= c && c <= 'Z' || c >= utf8.RuneSelf }) {
+		text = bytes.ToLower(text)
 	}
+	return maphash.Bytes(seed, text)
+}
+
+func (e *echoes) has(key string) bool {
+	if e.isValue == nil {
+		e.find()
+	}
+	return e.isValue[hashOf([]byte(key))]
+}
+
+// find notes the keys first, since a result has fewer of them than of values. An error in the JSON is left for the observer.
+func (e *echoes) find() {
+	e.isValue = map[uint64]bool{}
+	_ = walk(jx.DecodeBytes(e.result), nil, func(name []byte) { e.isValue[hashOf(name)] = false }, nil)
 	note := func(name, text []byte) {
 		if len(text) > longestKey {
 			return
 		}
-		value := strings.ToLower(string(text))
+		hash := hashOf(text)
 		// A kind may name a sibling, as in {"type": "card", "card": {}}.
-		if _, isKey := found[value]; isKey && !keys.get(string(name)).namesKind {
-			found[value] = true
+		if _, isKey := e.isValue[hash]; isKey && !e.keys.get(name).namesKind {
+			e.isValue[hash] = true
 		}
 	}
-	_ = walk(jx.DecodeBytes(result), nil, nil, note)
-	_ = walk(jx.DecodeBytes(arguments), nil, nil, note)
-	return found
+	_ = walk(jx.DecodeBytes(e.result), nil, nil, note)
+	_ = walk(jx.DecodeBytes(e.arguments), nil, nil, note)
 }
 
 // walk reads a value that stands under a key, or none. It tells of each key in it, and of each string with the key that holds it.

@@ -11,6 +11,7 @@ import (
 
 // key is what the spelling of an object's key tells.
 type key struct {
+	name     string
 	isData   bool // it is an id, a date, a path or the like, and must never be written down
 	isCommon bool // it is spelt as the names of fields are
 	// isForeign says that it is in a script of which no words are known here.
@@ -33,17 +34,19 @@ const longestKey = 100
 // keyCache spares judging the same keys in every result.
 type keyCache map[string]key
 
-func (c keyCache) get(text string) key {
-	const most = 1 << 16 // keys that are data never end
-	k, known := c[text]
+func (c keyCache) get(text []byte) key {
+	const most = 1 << 14 // keys that are data never end
+	k, known := c[string(text)]
 	if known {
 		return k
 	}
-	k = judgeKey(text)
+	name := string(text)
+	k = judgeKey(name)
+	k.name = name
 	if len(c) >= most {
 		clear(c)
 	}
-	c[text] = k
+	c[name] = k
 	return k
 }
 
@@ -54,7 +57,7 @@ func judgeKey(text string) key {
 	if len(text) > longestKey {
 		return key{isData: true}
 	}
-	name := ordinal.ReplaceAllString(text, "")
+	name := text[len(ordinal.FindString(text)):]
 	if hasSerial(name) {
 		return key{isData: true}
 	}
@@ -92,8 +95,10 @@ var (
 	sentence = regexp.MustCompile(` \p{Ll}`)
 	fileName = regexp.MustCompile(`(?i)\.(json|html?|xml|text|log|lock|env|info|app|dev|net|org|ai|go|csv|sql|test|local|internal|example` +
 		`|com|co|io|md|txt|pdf|docx?|xlsx?|ya?ml|toml|py|rs|[jt]sx?|css|sh|db|git|zip|png|jpe?g|svg)$`)
-	// opaque matches a hash in hex, a token by its prefix, and the key of a cache, such as session:user:token.
-	opaque = regexp.MustCompile(`^[a-f]{8,}$|^([spr]k|xox[a-z]|gh[opsur])[_-](live|test|[A-Za-z\d]{12})|:.+:`)
+	// opaque matches a hash in hex, and a token by its prefix.
+	opaque = regexp.MustCompile(`^([a-f]{8,}$|([spr]k|xox[a-z]|gh[opsur])[_-](live|test|[A-Za-z\d]{12}))`)
+	// cacheKey matches one such as session:user:token.
+	cacheKey = regexp.MustCompile(`:.+:`)
 	// symbol matches what a ticker or a currency looks like.
 	symbol = regexp.MustCompile(`^[A-Z]{3,}$`)
 	// serial matches the digits of an id or a date: 1234, task-1, user_42, order123, U02AB, a1b2, 7f3.
@@ -112,22 +117,25 @@ func withoutStandards(name string) string {
 	return standard.ReplaceAllString(spaced, "${1}${2}_")
 }
 
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
 func hasSerial(name string) bool {
-	return strings.ContainsFunc(name, unicode.IsDigit) && serial.MatchString(withoutStandards(name))
+	return hasDigit(name) && serial.MatchString(withoutStandards(name))
 }
 
 func isSpeltAsData(name string, words []string) bool {
 	common := countCommon(words)
-	if opaque.MatchString(name) {
+	if opaque.MatchString(name) || cacheKey.MatchString(name) {
 		return true
 	}
 	if !identifier.MatchString(name) && !isFieldPhrase(name, len(words), common) {
 		return true
 	}
 	const shortCode = 5 // x1, p99, 24h, pm25, s3key
-	plain := withoutStandards(name)
-	if common == 0 && len(plain) > shortCode && strings.ContainsFunc(plain, unicode.IsDigit) {
-		return true
+	if common == 0 && hasDigit(name) {
+		if plain := withoutStandards(name); len(plain) > shortCode && hasDigit(plain) {
+			return true
+		}
 	}
 	return common == 0 && capitals.MatchString(name) || isRandom(words)
 }

@@ -31,7 +31,7 @@ func (l *Learner) Add(result, arguments []byte) error {
 	if l.keys == nil {
 		l.keys = keyCache{}
 	}
-	o := observer{keys: l.keys, echoes: findEchoes(l.keys, result, arguments)}
+	o := observer{keys: l.keys, echoes: echoes{keys: l.keys, result: result, arguments: arguments}}
 	seen, _, err := o.value(jx.DecodeBytes(result), place{})
 	if errors.Is(err, ErrTooDeep) {
 		return ErrTooDeep // without a word of each level on the way

@@ -26,7 +26,7 @@ func (o *observer) judgeKeys(members []member, at place) verdict {
 			data++
 		case k.isCommon:
 			common++
-		case o.echoes.has(m.name): // an unusual word that is also a value in this call
+		case o.echoes.has(m.key.name): // an unusual word that is also a value in this call
 			echoed++
 		case k.isForeign:
 			foreign++

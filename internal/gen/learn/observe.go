@@ -14,6 +14,8 @@ import (
 type observer struct {
 	keys   keyCache
 	echoes echoes
+	// members has those of all the objects that are open, the innermost last.
+	members []member
 }
 
 // place is where a value stands. An array's items have the array's key.
@@ -25,7 +27,6 @@ type place struct {
 
 // member is one entry of an object whose keys are yet to be judged.
 type member struct {
-	name      string
 	key       key
 	kind      jx.Type
 	shape     *shape
@@ -79,21 +80,23 @@ func (o *observer) items(d *jx.Decoder, at place) (items *shape, err error) {
 // object holds its members back until it has seen all the keys, or so many that it must be a map.
 func (o *observer) object(d *jx.Decoder, at place) (r *record, keys []string, err error) {
 	r = &record{count: 1}
-	var members []member
-	err = d.Obj(func(d *jx.Decoder, name string) (err error) {
-		m := member{name: name, key: o.keys.get(name), kind: d.Next()}
+	first := len(o.members)
+	err = d.ObjBytes(func(d *jx.Decoder, name []byte) (err error) {
+		m := member{key: o.keys.get(name), kind: d.Next()}
 		m.shape, m.innerKeys, err = o.value(d, place{key: m.key, depth: at.depth})
 		if err != nil {
 			return err
 		}
-		members = append(members, m)
-		if r.isMap || len(members) > mostFields {
+		o.members = append(o.members, m)
+		if r.isMap || len(o.members)-first > mostFields {
 			r.isMap = true
-			r.take(members)
-			members = members[:0]
+			r.take(o.members[first:])
+			o.members = o.members[:first]
 		}
 		return nil
 	})
+	members := o.members[first:]
+	o.members = o.members[:first]
 	if err != nil || r.isMap {
 		return r, nil, err
 	}
@@ -106,7 +109,7 @@ func (o *observer) object(d *jx.Decoder, at place) (r *record, keys []string, er
 	r.take(members)
 	keys = make([]string, len(members))
 	for i, m := range members {
-		keys[i] = m.name
+		keys[i] = m.key.name
 	}
 	return r, keys, nil
 }
@@ -116,12 +119,12 @@ func (r *record) take(members []member) {
 	for _, m := range members {
 		switch {
 		case !r.isMap && !m.key.isData:
-			field := widened(r.fields[m.name], m.shape) // an object may repeat a key
+			field := widened(r.fields[m.key.name], m.shape) // an object may repeat a key
 			field.count = 1
 			if field.null {
 				field.count = 0
 			}
-			r.fields[m.name] = field
+			r.fields[m.key.name] = field
 		case !r.loose:
 			r.others = widened(r.others, m.shape)
 		}
@@ -132,7 +135,7 @@ func (r *record) take(members []member) {
 // An issue or a build has a number. So does a calculator's answer.
 func doubtNumber(members []member) {
 	identifies := func(m member) bool {
-		return m.kind != jx.Null && (m.name == "id" || m.name == "url" || m.name == "title")
+		return m.kind != jx.Null && (m.key.name == "id" || m.key.name == "url" || m.key.name == "title")
 	}
 	for _, m := range members {
 		if !m.key.isNumber || slices.ContainsFunc(members, identifies) {

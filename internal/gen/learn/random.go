@@ -2,6 +2,7 @@ package learn
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -16,10 +17,11 @@ var usualPairs = sync.OnceValue(func() map[string]bool {
 	return pairs
 })
 
-var (
-	latinWord   = regexp.MustCompile(`^[a-z]+$`)
-	innerDigits = regexp.MustCompile(`^[a-z]+\d+[a-z]+$`)
-)
+var innerDigits = regexp.MustCompile(`^[a-z]+\d+[a-z]+$`)
+
+func isLatin(word string) bool {
+	return !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
+}
 
 // isRandom reports whether a key holds letters that nobody chose, as a token does.
 func isRandom(words []string) bool {
@@ -33,7 +35,7 @@ func isRandom(words []string) bool {
 		switch {
 		case isCommonWord(word):
 			continue
-		case len(word) > longestWord && latinWord.MatchString(word), len(word) > longestCode && innerDigits.MatchString(word):
+		case len(word) > longestWord && isLatin(word), len(word) > longestCode && hasDigit(word) && innerDigits.MatchString(word):
 			return true
 		case len(word) <= longestScrap:
 			scraps++
@@ -41,7 +43,7 @@ func isRandom(words []string) bool {
 		}
 		for i := 1; i < len(word); i++ {
 			pair := word[i-1 : i+1]
-			if !latinWord.MatchString(pair) {
+			if !isLatin(pair) {
 				continue
 			}
 			pairs++

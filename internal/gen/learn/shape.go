@@ -69,7 +69,11 @@ func (r *record) current() *record {
 	return last
 }
 
-func (r *record) keys() []string { return slices.Sorted(maps.Keys(r.fields)) }
+func (r *record) keys() []string {
+	keys := slices.AppendSeq(make([]string, 0, len(r.fields)), maps.Keys(r.fields))
+	slices.Sort(keys)
+	return keys
+}
 
 // always reports whether every object had the field, and never as null.
 func (r *record) always(key string) bool { return r.fields[key].count == r.count }

@@ -1,9 +1,8 @@
 package learn
 
 import (
-	"fmt"
+	"hash/maphash"
 	"slices"
-	"strings"
 )
 
 // mostCompared bounds the different records of one result that are compared in pairs. Beyond it only equal ones are shared.
@@ -14,7 +13,7 @@ const leastSiblings = 3
 
 type sibling struct {
 	owner     *record
-	signature string
+	signature uint64
 }
 
 // shareRecords merges the records of one result that are of one type. It picks them all before it merges any,
@@ -24,7 +23,7 @@ func shareRecords(root *shape) {
 		m        merger
 		distinct []*record
 	)
-	bySignature := map[string]*record{}
+	bySignature := map[uint64]*record{}
 	siblings := map[sibling][]*record{}
 	for _, at := range uses(root) {
 		if len(at.record.fields) == 1 {
@@ -65,12 +64,16 @@ func shareRecords(root *shape) {
 	m.finish()
 }
 
-func signatureOf(r *record) string {
-	var signature strings.Builder
-	for _, key := range r.keys() {
-		fmt.Fprintf(&signature, "%s/%d/", key, r.fields[key].kinds) // no field's name has a slash
+// signatureOf gives a hash of a record's keys with their types.
+func signatureOf(r *record) (signature uint64) {
+	type typedKey struct {
+		key   string
+		kinds kinds
 	}
-	return signature.String()
+	for key, field := range r.fields {
+		signature += maphash.Comparable(seed, typedKey{key, field.kinds}) // a sum is the same in any order
+	}
+	return signature
 }
 
 // overlap counts the keys that two records share. It gives 0 if they disagree on the type of one.
