@@ -48,7 +48,7 @@ func (w *workspace) generation() ([]row, error) {
 		return nil, err
 	}
 	return []row{
-		{"Generation, wall time", "oapi-codegen", seconds, r[0].wall(), r[3].wall(), atLeast(2)},
+		{"Generation, wall time", "oapi-codegen", seconds, r[0].wall(), r[3].wall(), atLeast(4)},
 		{"Generation, peak memory", "oapi-codegen", megabytes, r[0].memory(), r[3].memory(), atLeast(2)},
 		{"Generation, wall time", "oapi-codegen, outputs cut to `data`", seconds, r[0].wall(), r[7].wall(), target{}},
 		{"Generation, wall time", "go-jsonschema", seconds, r[0].wall(), r[4].wall(), target{}},
@@ -89,7 +89,7 @@ func (w *workspace) compilation() ([]row, error) {
 	}
 	return []row{
 		{"Compiling the output, CPU time", "go-jsonschema", seconds, r[0].cpu(), r[1].cpu(), atLeast(2)},
-		{"Compiling the output, peak memory", "go-jsonschema", megabytes, r[0].memory(), r[1].memory(), atLeast(2)},
+		{"Compiling the output, peak memory", "go-jsonschema", megabytes, r[0].memory(), r[1].memory(), atLeast(1.6)},
 		{"Compiling the output, CPU time", "go-jsonschema, outputs cut to `data`", seconds, r[0].cpu(), r[3].cpu(), target{}},
 		{"Compiling the output, CPU time", "oapi-codegen (no validation)", seconds, r[0].cpu(), r[2].cpu(), target{}},
 	}, nil

@@ -1,6 +1,6 @@
 // Bench measures toolbind and its peers side by side, in one run, and prints the ratios.
 //
-//	go -C bench run . [-rounds 7] [-only generate,compile,link,calls] [-chart ../docs/performance.svg]
+//	go -C bench run . [-rounds 7] [-only generate,compile,learned,link,calls] [-catalog FILE] [-chart ../docs/performance.svg]
 package main
 
 import (
@@ -27,8 +27,8 @@ func main() {
 		return
 	}
 	var opts options
-	flag.StringVar(&opts.catalog, "catalog", "../../shared/corpus/composio/github.json", "a Composio catalog")
-	flag.StringVar(&opts.only, "only", "generate,compile,link,calls", "the parts to run")
+	flag.StringVar(&opts.catalog, "catalog", "", "a Composio catalog's `file`, or "+madeUp+" (default the corpus's GitHub toolkit if it is there, else "+madeUp+")")
+	flag.StringVar(&opts.only, "only", "generate,compile,learned,link,calls", "the parts to run")
 	flag.StringVar(&opts.chart, "chart", "", "write a chart to this SVG `file`")
 	flag.StringVar(&opts.keep, "keep", "", "work in this `folder` and keep it, for profiling")
 	flag.IntVar(&opts.rounds, "rounds", 7, "how often each contender runs, in turns")
@@ -39,15 +39,19 @@ func main() {
 }
 
 func run(opts options, out io.Writer) error {
+	c, err := readCatalog(opts.catalog)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "%d tools, from %s.\n\n", len(c.tools), c.origin)
 	dir := opts.keep
 	if dir == "" {
-		var err error
 		if dir, err = os.MkdirTemp("", "toolbind-bench-"); err != nil {
 			return err
 		}
 		defer os.RemoveAll(dir)
 	}
-	w, err := newWorkspace(dir, opts)
+	w, err := newWorkspace(dir, c, opts.rounds)
 	if err != nil {
 		return err
 	}
@@ -55,7 +59,7 @@ func run(opts options, out io.Writer) error {
 	for _, part := range []struct {
 		name    string
 		measure func() ([]row, error)
-	}{{"generate", w.generation}, {"compile", w.compilation}, {"link", w.linking}, {"calls", w.calls}} {
+	}{{"generate", w.generation}, {"compile", w.compilation}, {"learned", w.learnedOutputs}, {"link", w.linking}, {"calls", w.calls}} {
 		if !slices.Contains(strings.Split(opts.only, ","), part.name) {
 			continue
 		}

@@ -68,15 +68,30 @@ func (r row) verdict() string {
 	return ""
 }
 
+// worded gives the ratios as they are shown, and the word for them. A loss is shown by how much it is one.
+func (r row) worded() (ratios []float64, word string) {
+	ratios = r.ratios()
+	switch {
+	case r.target.worse != 0:
+		return ratios, "as much"
+	case median(ratios) >= 1:
+		return ratios, "better"
+	}
+	for i := range ratios {
+		ratios[i] = 1 / ratios[i]
+	}
+	if r.unit(1) == seconds(1) {
+		return ratios, "slower"
+	}
+	return ratios, "as much"
+}
+
 func printTable(out io.Writer, rows []row) {
 	fmt.Fprintln(out, "| What | toolbind | Against | | Ratio (least–most) | Target |\n|---|--:|---|--:|---|---|")
 	for _, r := range rows {
-		ratios, sense := r.ratios(), "better"
-		if r.target.worse != 0 {
-			sense = "as much"
-		}
+		ratios, word := r.worded()
 		fmt.Fprintf(out, "| %s | %s | %s | %s | %.2fx %s (%.2f–%.2f) | %s |\n", r.what, r.unit(median(r.ours)), r.against, r.unit(median(r.theirs)),
-			median(ratios), sense, slices.Min(ratios), slices.Max(ratios), r.verdict())
+			median(ratios), word, slices.Min(ratios), slices.Max(ratios), r.verdict())
 	}
 }
 
@@ -99,7 +114,8 @@ func chart(rows []row) []byte {
 		svg = fmt.Appendf(svg, `<path d="M%.0f %dH%.0f" stroke="#4a90c2" stroke-width="18"/>`, left, y, x(median(ratios)))
 		svg = fmt.Appendf(svg, `<path d="M%.0f %dH%.0f" stroke="#123"/>`, x(slices.Min(ratios)), y, x(slices.Max(ratios)))
 		svg = fmt.Appendf(svg, `<path d="M%.0f %dv24" stroke="#c22" stroke-width="2"/>`, x(r.target.better), y-12)
-		svg = fmt.Appendf(svg, `<text x="%.0f" y="%d">%.1fx</text>`+"\n", x(max(slices.Max(ratios), r.target.better))+8, y+4, median(ratios))
+		shown, word := r.worded()
+		svg = fmt.Appendf(svg, `<text x="%.0f" y="%d">%.1fx %s</text>`+"\n", x(max(slices.Max(ratios), r.target.better))+8, y+4, median(shown), word)
 	}
 	return append(svg, "</svg>\n"...)
 }

@@ -19,16 +19,8 @@ type workspace struct {
 	tools  []*jsontree.Value
 }
 
-func newWorkspace(dir string, opts options) (*workspace, error) {
-	text, err := os.ReadFile(opts.catalog)
-	if err != nil {
-		return nil, err
-	}
-	catalog, err := jsontree.Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	w := &workspace{dir, opts.rounds, catalog.Items}
+func newWorkspace(dir string, c *catalog, rounds int) (*workspace, error) {
+	w := &workspace{dir, rounds, c.tools}
 	here, err := os.Getwd()
 	mod, modErr := os.ReadFile("go.mod")
 	sum, sumErr := os.ReadFile("go.sum")
@@ -39,7 +31,7 @@ func newWorkspace(dir string, opts options) (*workspace, error) {
 	err = w.write(map[string]string{
 		"go.mod": "module work\n" + strings.Replace(requirements, "=> ../", "=> "+filepath.Dir(here), 1) +
 			"\nrequire github.com/toolbind/toolbind/bench v0.0.0\nreplace github.com/toolbind/toolbind/bench => " + here + "\n",
-		"go.sum": string(sum), "github.json": string(text), "tenfold/github.json": tenfold(w.tools),
+		"go.sum": string(sum), "github.json": string(c.text), "tenfold/github.json": tenfold(w.tools),
 	})
 	if err == nil {
 		err = w.write(peerInputs(w.tools))

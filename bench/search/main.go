@@ -4,38 +4,28 @@
 package main
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/toolbind/toolbind/executor"
-	"github.com/toolbind/toolbind/executor/dynamic"
 )
 
 func main() {
 	log.SetFlags(0)
-	corpus := flag.String("corpus", "../../shared/corpus", "the `folder` of real catalogs and queries")
 	count := flag.Int("tools", 10_000, "how many tools to index")
 	rounds := flag.Int("rounds", 5, "how often each contender runs, in turns")
 	flag.Parse()
-	if err := run(*corpus, *count, *rounds); err != nil {
+	if err := run(*count, *rounds); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(corpus string, count, rounds int) error {
-	tools, err := readTools(corpus, count)
-	if err != nil {
-		return err
-	}
-	queries, err := readQueries(corpus)
+func run(count, rounds int) error {
+	tools, queries, err := inputs(count)
 	if err != nil {
 		return err
 	}
@@ -59,58 +49,6 @@ func run(corpus string, count, rounds int) error {
 		fmt.Println()
 	}
 	return nil
-}
-
-// readTools takes every real tool of the corpus, and then the same again under other names until there are enough.
-func readTools(corpus string, count int) ([]*executor.Tool, error) {
-	var all []*executor.Tool
-	for _, pattern := range []string{"composio/*.json", "mcp/*.json", "search/*/tools.json"} {
-		files, _ := filepath.Glob(filepath.Join(corpus, pattern)) // the patterns are well formed
-		for _, file := range files {
-			text, err := os.ReadFile(file)
-			if err != nil {
-				return nil, err
-			}
-			tools, _, err := dynamic.Tools(strings.TrimSuffix(filepath.Base(file), ".json"), text)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, tools...)
-		}
-	}
-	if len(all) == 0 {
-		return nil, fmt.Errorf("there are no catalogs in %s", corpus)
-	}
-	log.Printf("%d real tools", len(all))
-	tools, taken := make([]*executor.Tool, count), map[string]int{}
-	for i := range tools {
-		spec := all[i%len(all)].Spec
-		taken[spec.Slug]++
-		if n := taken[spec.Slug]; n > 1 {
-			spec.Slug += fmt.Sprintf("__%d", n)
-		}
-		tools[i] = &executor.Tool{Spec: spec}
-	}
-	return tools, nil
-}
-
-// readQueries gives the searches that an agent typed.
-func readQueries(corpus string) ([]string, error) {
-	text, err := os.ReadFile(filepath.Join(corpus, "search", "livemcp", "queries.jsonl"))
-	if err != nil {
-		return nil, err
-	}
-	var queries []string
-	for line := range strings.Lines(string(text)) {
-		var q struct{ Query, Kind string }
-		if err := json.Unmarshal([]byte(line), &q); err != nil {
-			return nil, err
-		}
-		if q.Kind == "agent" {
-			queries = append(queries, q.Query)
-		}
-	}
-	return queries, nil
 }
 
 // sample has the figures of one round, in the order of the table's columns.

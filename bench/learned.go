@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"testing/fstest"
+
+	"github.com/toolbind/toolbind/bench/madeup"
+	"github.com/toolbind/toolbind/internal/core/diag"
+	"github.com/toolbind/toolbind/internal/core/jsontree"
+	"github.com/toolbind/toolbind/internal/gen/learn"
+	"github.com/toolbind/toolbind/internal/gen/learned"
+)
+
+// learnedOutputs generates and compiles the catalog with a learned output for every tool that declares none.
+func (w *workspace) learnedOutputs() ([]row, error) {
+	files, err := learnedInputs(w.tools)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.write(files); err != nil {
+		return nil, err
+	}
+	r, err := w.race(w.toolbind("ourslearned", "learned/github.json"), w.goJSONSchema("gjslearned", "learned/schemas"),
+		w.rebuild("ourslearned/github"), w.rebuild("gjslearned"))
+	if err != nil {
+		return nil, err
+	}
+	return []row{
+		{"Generation with learned outputs, wall time", "go-jsonschema", seconds, r[0].wall(), r[1].wall(), target{}},
+		{"Generation with learned outputs, peak memory", "go-jsonschema", megabytes, r[0].memory(), r[1].memory(), target{}},
+		{"Compiling with learned outputs, CPU time", "go-jsonschema", seconds, r[2].cpu(), r[3].cpu(), target{}},
+		{"Compiling with learned outputs, peak memory", "go-jsonschema", megabytes, r[2].memory(), r[3].memory(), target{}},
+	}, nil
+}
+
+// learnedInputs learns from made-up results. go-jsonschema gets the same schemas, and no envelopes.
+func learnedInputs(tools []*jsontree.Value) (map[string]string, error) {
+	files := map[string]string{"learned/github.json": string(jsontree.NewArray(tools...).Indented())}
+	schemas := learned.Read(fstest.MapFS{}, "learned/github.json", new(diag.List)) // there is none yet, so it is empty
+	for i, tool := range withoutEnvelopes(tools) {
+		output := tool.Get("output_parameters")
+		if len(output.Get("properties").Entries()) == 0 {
+			var learner learn.Learner
+			for _, result := range madeup.Results(slug(tool)) {
+				if err := learner.Add(result, nil); err != nil {
+					return nil, fmt.Errorf("%s: %w", slug(tool), err)
+				}
+			}
+			schemas.Set(slug(tool), learner.Schema())
+			output = learner.PlainSchema()
+		}
+		files["learned/schemas/"+peerName(i)+"In.json"] = tool.Get("input_parameters").String()
+		files["learned/schemas/"+peerName(i)+"Out.json"] = output.String()
+	}
+	files[schemas.Name] = string(schemas.Bytes())
+	return files, nil
+}
