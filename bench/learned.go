@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"testing/fstest"
 
 	"github.com/toolbind/toolbind/bench/madeup"
@@ -50,8 +51,19 @@ func learnedInputs(tools []*jsontree.Value) (map[string]string, error) {
 			output = learner.PlainSchema()
 		}
 		files["learned/schemas/"+peerName(i)+"In.json"] = tool.Get("input_parameters").String()
-		files["learned/schemas/"+peerName(i)+"Out.json"] = output.String()
+		files["learned/schemas/"+peerName(i)+"Out.json"] = withOwnDefinitions(output, peerName(i))
 	}
 	files[schemas.Name] = string(schemas.Bytes())
 	return files, nil
+}
+
+// withOwnDefinitions gives a schema's text with a prefix on the names in its $defs.
+// What go-jsonschema writes does not compile where two files have a definition of one name.
+func withOwnDefinitions(schema *jsontree.Value, prefix string) string {
+	schema = schema.Clone()
+	definitions := schema.Get("$defs").Entries()
+	for i := range definitions {
+		definitions[i].Key = prefix + definitions[i].Key
+	}
+	return strings.ReplaceAll(schema.String(), `"#/$defs/`, `"#/$defs/`+prefix)
 }
