@@ -11,6 +11,7 @@ import (
 	"github.com/toolbind/toolbind/internal/check/report"
 	"github.com/toolbind/toolbind/internal/core/catalog"
 	"github.com/toolbind/toolbind/internal/core/diag"
+	"github.com/toolbind/toolbind/internal/core/parallel"
 	"github.com/toolbind/toolbind/internal/core/source"
 	"github.com/toolbind/toolbind/internal/gen/naming"
 	"github.com/toolbind/toolbind/internal/gen/output"
@@ -46,12 +47,12 @@ func group(tools []*catalog.Tool) []*toolkit.Toolkit {
 	var kits []*toolkit.Toolkit
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		kit := &toolkit.Toolkit{Name: name}
-		for _, t := range catalog.Unique(byName[name]) {
+		for _, t := range parallel.Map(catalog.Unique(byName[name]), toolkit.Unconfigured) {
 			list := &kit.Tools
 			if t.Trigger {
 				list = &kit.Triggers
 			}
-			*list = append(*list, toolkit.Unconfigured(t))
+			*list = append(*list, t)
 		}
 		kits = append(kits, kit)
 	}
@@ -102,10 +103,9 @@ func toolkits(before, after []*toolkit.Toolkit, locked, accepted *output.Lock) [
 		k.compare()
 		k.guards(accepted.Guards(name))
 	}
-	slices.SortStableFunc(changes, func(a, b report.Finding) int {
+	return report.Sorted(changes, func(a, b *report.Finding) int {
 		return cmp.Compare(slices.Index(impacts, a.Impact), slices.Index(impacts, b.Impact))
 	})
-	return changes
 }
 
 var impacts = []report.Impact{report.BreaksBuild, report.BreaksCalls, report.ModelReads, report.Safe}
@@ -150,29 +150,47 @@ func (k kitDiff) compare() {
 	for _, t := range members(k.next) {
 		files[t.File.Name] = true
 	}
+	var tools []toolDiff
 	versions := map[[2]string]bool{} // a version is the toolkit's, though each tool states it
 	for old, next := range pairs(members(k.old), members(k.next), naming.Owner) {
-		noun := "tool"
-		if cmp.Or(old, next).Trigger {
-			noun = "trigger"
+		d := toolDiff{kit: k, old: old, next: next}
+		if old != nil && next != nil && old.Version != next.Version {
+			change := [2]string{old.Version, next.Version}
+			d.tellsVersion = !versions[change]
+			versions[change] = true
 		}
-		switch {
-		case next == nil:
-			at := old.Position()
-			if files[at.File] { // that name now stands for the new file, which lacks the line
-				at = diag.Position{File: at.File}
-			}
-			k.add(toolRemoved, at, old.Slug, "the %s is gone", noun)
-		case old == nil:
-			k.add(toolAdded, next.Position(), next.Slug, "the %s is new", noun)
-			toolDiff{k, &toolkit.Tool{}, next}.hooks()
-		default:
-			toolDiff{k, old, next}.compare()
-			if v := [2]string{old.Version, next.Version}; v[0] != v[1] && !versions[v] {
-				versions[v] = true
-				k.add(metadataChanged, next.Position(), "", "the version of %s was %q, and is now %q", k.name, v[0], v[1])
-			}
-		}
+		tools = append(tools, d)
 	}
+	changes := parallel.Map(tools, func(d toolDiff) (own []report.Finding) {
+		d.kit.changes = &own
+		d.report(files)
+		return own
+	})
+	*k.changes = append(*k.changes, slices.Concat(changes...)...)
 	k.bindings()
+}
+
+// report adds all that has happened to one tool. files are the names of the new side's catalogs.
+func (d toolDiff) report(files map[string]bool) {
+	noun := "tool"
+	if cmp.Or(d.old, d.next).Trigger {
+		noun = "trigger"
+	}
+	switch {
+	case d.next == nil:
+		at := d.old.Position()
+		if files[at.File] { // that name now stands for the new file, which lacks the line
+			at = diag.Position{File: at.File}
+		}
+		d.kit.add(toolRemoved, at, d.old.Slug, "the %s is gone", noun)
+	case d.old == nil:
+		d.kit.add(toolAdded, d.next.Position(), d.next.Slug, "the %s is new", noun)
+		d.old = &toolkit.Tool{}
+		d.hooks()
+	default:
+		d.compare()
+	}
+	if d.tellsVersion {
+		d.kit.add(metadataChanged, d.next.Position(), "", "the version of %s was %q, and is now %q", d.kit.name, d.old.Version, d.next.Version)
+	}
 }

@@ -60,6 +60,9 @@ func aliasResolver(m *ir.Model) func(string) string {
 		}
 	}
 	return func(text string) string {
+		if len(types) == 0 {
+			return text
+		}
 		return goName.ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(types[name], name) })
 	}
 }

@@ -15,6 +15,8 @@ import (
 type toolDiff struct {
 	kit       kitDiff
 	old, next *toolkit.Tool
+	// tellsVersion is set for the first tool that has this change of version.
+	tellsVersion bool
 }
 
 // add records a change at an offset of the new file, or else at the tool.

@@ -4,15 +4,12 @@ package lint
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/toolbind/toolbind/generator/config"
 	"github.com/toolbind/toolbind/internal/check/report"
 	"github.com/toolbind/toolbind/internal/core/diag"
+	"github.com/toolbind/toolbind/internal/core/parallel"
 	"github.com/toolbind/toolbind/internal/core/rules"
 	"github.com/toolbind/toolbind/internal/gen/toolkit"
 	"github.com/toolbind/toolbind/internal/run/codec"
@@ -36,17 +33,12 @@ func Run(toolkits []*toolkit.Toolkit, warnings diag.List, providers []*rules.Rul
 			linters = append(linters, &linter{kit: kit.Name, tool: t})
 		}
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, l := range linters {
-		group.Go(func() error {
-			if l.content(); !l.tool.Trigger {
-				l.definitions(providers, settings.Compact)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // none fails
+	parallel.Each(linters, func(_ int, l *linter) {
+		l.content()
+		if !l.tool.Trigger {
+			l.definitions(providers, settings.Compact)
+		}
+	})
 	r := report.Report{Findings: report.From(warnings)}
 	tools := slices.DeleteFunc(slices.Clone(linters), func(l *linter) bool { return l.tool.Trigger })
 	twins(tools)
@@ -57,28 +49,28 @@ func Run(toolkits []*toolkit.Toolkit, warnings diag.List, providers []*rules.Rul
 		r.Findings = append(r.Findings, l.findings...)
 	}
 	for _, l := range tools {
+		for _, size := range l.bytes {
+			l.mostBytes = max(l.mostBytes, size)
+		}
+	}
+	slices.SortStableFunc(tools, func(a, b *linter) int { return b.mostBytes - a.mostBytes })
+	for _, l := range tools {
 		r.Sizes = append(r.Sizes, report.Size{Toolkit: l.kit, Tool: l.tool.Slug, Bytes: l.bytes})
 	}
-	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int {
+	r.Findings = report.Sorted(r.Findings, func(a, b *report.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
 	})
-	largest := func(s report.Size) (most int) {
-		for size := range maps.Values(s.Bytes) {
-			most = max(most, size)
-		}
-		return most
-	}
-	slices.SortStableFunc(r.Sizes, func(a, b report.Size) int { return largest(b) - largest(a) })
 	return r
 }
 
 // linter checks one tool.
 type linter struct {
-	kit      string
-	tool     *toolkit.Tool
-	findings []report.Finding
-	bytes    map[string]int
-	notes    map[[3]string]int // the index of each provider's finding, by rule, path and message
+	kit       string
+	tool      *toolkit.Tool
+	findings  []report.Finding
+	bytes     map[string]int // by provider
+	mostBytes int
+	notes     map[[3]string]int // the index of each provider's finding, by rule, path and message
 }
 
 func (l *linter) add(severity diag.Severity, rule string, offset int32, path, message string) *report.Finding {

@@ -103,3 +103,18 @@ func Count(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
+
+// Sorted gives the findings in order, and keeps that of equal ones. It sorts their
+// places: a stable sort moves each item many times over, and a finding is large.
+func Sorted(findings []Finding, compare func(a, b *Finding) int) []Finding {
+	places := make([]int, len(findings))
+	for i := range places {
+		places[i] = i
+	}
+	slices.SortFunc(places, func(a, b int) int { return cmp.Or(compare(&findings[a], &findings[b]), a-b) })
+	sorted := slices.Clone(findings)
+	for i, place := range places {
+		sorted[i] = findings[place]
+	}
+	return sorted
+}

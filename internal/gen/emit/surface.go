@@ -20,6 +20,8 @@ type Declaration struct {
 // Surface lists the types, fields and constants that are written for a model. Each type comes before what lies in it.
 func Surface(m *ir.Model) []Declaration {
 	var all []Declaration
+	r := newRenderer("p")
+	typeText := func(typ jen.Code) string { return string(r.text(typ)) }
 	for _, t := range m.Types {
 		form := "struct"
 		switch t.Kind {
@@ -54,6 +56,4 @@ func Surface(m *ir.Model) []Declaration {
 }
 
 // BindingType gives the type of the value that a binding's function takes.
-func BindingType(b *toolkit.Binding) string { return typeText(boundType(b.Types)) }
-
-func typeText(typ jen.Code) string { return string(newRenderer("p").text(typ)) }
+func BindingType(b *toolkit.Binding) string { return string(newRenderer("p").text(boundType(b.Types))) }
