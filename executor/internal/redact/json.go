@@ -39,7 +39,8 @@ type place struct {
 	key     uint64 // the hash of the nearest key
 	secrecy secrecy
 	isKind  bool // the key is one such as "type" or "status"
-	header  int  // where an earlier member may name the columns of this one's rows, or 0
+	isLater bool // header is a later member, and not an earlier one
+	header  int  // where another member may name the columns of this one's rows, or 0
 }
 
 // walker reads one document, which is valid JSON.
@@ -104,6 +105,7 @@ func (w *walker) object(i int, at place) int {
 	previousEnd, anyKept := 0, false
 	var name, stem []byte // of a pair such as {"name":"TOKEN","value":"abc"}
 	header := 0           // where a member names the columns of a later one's rows
+	laterHeader, hasLooked := 0, false
 	for i = w.skipSpace(i + 1); w.text[i] != '}'; {
 		key, start := w.stringAt(i)
 		inner := w.member(i+1, i+1+len(key), at)
@@ -116,6 +118,12 @@ func (w *walker) object(i int, at place) int {
 			}
 		}
 		inner.header = header
+		if header == 0 && w.startsRows(start) {
+			if !hasLooked {
+				laterHeader, hasLooked = w.headerAfter(start), true
+			}
+			inner.header, inner.isLater = laterHeader, true
+		}
 		end, drop := w.value(start, inner)
 		if own, isName := nameStem(key); isName && w.text[start] == '"' && (name == nil || len(own) <= len(stem)) {
 			name, stem = w.text[start+1:end-1], own

@@ -14,14 +14,18 @@ type secretColumn struct {
 
 // list reads the list that starts at i. A list of lists may be a table, or hold pairs.
 func (w *walker) list(i int, at place) int {
-	first, header := w.skipSpace(i+1), at.header
-	at.header = 0
+	first, header, isLater := w.skipSpace(i+1), at.header, at.isLater
+	at.header, at.isLater = 0, false
 	if w.text[first] != '[' || at.secrecy != notSecret {
 		return w.items(i, at, nil)
 	}
 	var columns []secretColumn
 	if header != 0 {
 		columns = w.secretColumns(header, at)
+	}
+	var laterColumns []secretColumn // they count only for rows that name no secret themselves
+	if isLater {
+		columns, laterColumns = nil, columns
 	}
 	hasHeader := columns != nil
 	if !hasHeader {
@@ -35,11 +39,35 @@ func (w *walker) list(i int, at place) int {
 		case hasHeader || columns != nil && i != first:
 			end = w.items(i, at, columns)
 		default:
-			end = w.items(i, at, w.secretOfPair(i, at))
+			secrets := w.secretOfPair(i, at)
+			if secrets == nil && columns == nil {
+				secrets = laterColumns
+			}
+			end = w.items(i, at, secrets)
 		}
 		i = w.next(end)
 	}
 	return i + 1
+}
+
+// startsRows reports whether the value at i is a list whose first item is a list.
+func (w *walker) startsRows(i int) bool {
+	return w.text[i] == '[' && w.text[w.skipSpace(i+1)] == '['
+}
+
+// headerAfter finds a list of columns among the members that follow the value at i, or gives 0.
+// A server that sorts its keys writes "data" before "fields".
+func (w *walker) headerAfter(i int) int {
+	for i = w.next(w.skip(i)); w.text[i] != '}' && w.work >= 0; {
+		key, start := w.stringAt(i)
+		if w.text[start] == '[' && isHeaderKey(key) {
+			return start
+		}
+		end := w.skip(start)
+		w.spend(end - i)
+		i = w.next(end)
+	}
+	return 0
 }
 
 // items reads the items of the list that starts at i. columns are in order.

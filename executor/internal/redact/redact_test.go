@@ -240,6 +240,8 @@ func TestAValueInAListLeavesItsPosition(t *testing.T) {
 	for _, marked := range []string{
 		`{"columns":["id","password"],"rows":[[1,‹"a"›],[2,‹{"b":1}›],[3],4],"ids":[1,2]}`,
 		`{"fields":[{"type":"text","name":"password"},{"name":"id"}],"rows":[[‹"a"›,1]]}`,
+		`{"data":[[1,‹"a"›],[2,‹"b"›]],"count":2,"more":[[3,‹"c"›]],"fields":["id","password"]}`,
+		`{"env":[["password",‹"a"›]],"table":[["id","password"],["1",‹"b"›]],"names":["password","x"]}`,
 		`{"values":[["id","Password","name"],["1",‹"a"›,"ada"],[]]}`,
 		`[["id","password"],["1",‹"a"›]]`,
 		`{"headers":[["Password",‹"Basic a1"›],["Host","h"],["password",‹"b"›]]}`,
