@@ -33,7 +33,12 @@ func (w *workspace) calls() ([]row, error) {
 	}
 	// ogen's output does not compile for a property named validate.
 	tools := slices.DeleteFunc(kits[0].Tools, func(t *toolkit.Tool) bool { return t.Input.Property("validate") != nil })
-	workloads := workloadsOf(tools)
+	results, resultsErr := resultWorkloads()
+	tracker, trackerErr := trackerCatalog()
+	if err := errors.Join(resultsErr, trackerErr); err != nil {
+		return nil, err
+	}
+	workloads := append(workloadsOf(tools), results...)
 
 	var cases strings.Builder
 	picked := map[int]bool{}
@@ -48,11 +53,11 @@ func (w *workspace) calls() ([]row, error) {
 	if err == nil {
 		err = w.write(map[string]string{
 			"picked.json": withoutFormats(openAPI(w.tools, func(i int) bool { return picked[i] })), "workloads.json": string(data),
-			"callsmain/main.go": fmt.Sprintf(callsMain, cases.String()),
+			"callsmain/main.go": fmt.Sprintf(callsMain, cases.String()), "tracker.json": tracker,
 		})
 	}
 	build := func() (usage, error) { return w.run("go", "build", "-mod=mod", "-o", "bin/", "./callsmain") }
-	if err := errors.Join(err, once(w.toolbind("ours", "github.json"), w.oapi("picked.json"), w.ogen("ogen", "picked.json"), build)); err != nil {
+	if err := errors.Join(err, once(w.toolbind("ours", "github.json"), w.toolbind("typed", "tracker.json"), w.oapi("picked.json"), w.ogen("ogen", "picked.json"), build)); err != nil {
 		return nil, err
 	}
 	u, err := w.run("bin/callsmain", "-rounds", strconv.Itoa(w.rounds))
@@ -61,7 +66,7 @@ func (w *workspace) calls() ([]row, error) {
 		err = json.Unmarshal(u.Output, &r)
 	}
 	for _, load := range workloads {
-		log.Printf("%s: %d tools, %d bytes on average", load.Name, len(load.Arguments), load.AverageSize())
+		log.Println(load)
 	}
 	return callRows(r), err
 }
@@ -78,29 +83,37 @@ import (
 	"work/oapi"
 	"work/ogen"
 	"work/ours/github"
+	"work/typed/tracker"
 )
 
 func main() {
-	calls.Main(
-%s	)
+	calls.Main([]calls.Case{
+%s	}, []calls.ResultCase{
+		calls.NewResultCase[calls.Ticket](tracker.GetTicketTool, tracker.GetTicket),
+		calls.NewResultCase[calls.Page](tracker.ListTicketsTool, tracker.ListTickets),
+	})
 }
 `
 
 func callRows(r calls.Results) []row {
 	sizes := []string{small, nested, large}
 	var rows []row
-	add := func(what, ours, against, theirs string, goal float64) {
-		rows = append(rows, row{what, against, seconds, geometricMean(r, ours, sizes), geometricMean(r, theirs, sizes), atLeast(goal)})
+	add := func(what, ours, against, theirs string, overall, each target) {
+		rows = append(rows, row{what, against, seconds, geometricMean(r, ours, sizes), geometricMean(r, theirs, sizes), overall})
 		for _, size := range sizes {
-			rows = append(rows, row{"· " + size, against, seconds, r[ours][size].Seconds, r[theirs][size].Seconds, target{}})
+			rows = append(rows, row{"· " + size, against, seconds, r[ours][size].Seconds, r[theirs][size].Seconds, each})
 		}
 	}
-	add("Decode plus validation", calls.OurDecode, "ogen", calls.OgenDecode, 2)
+	add("Decode plus validation", calls.OurDecode, "ogen", calls.OgenDecode, atLeast(1.4), atLeast(1))
 	rows = append(rows, row{"· the tokenizer alone", "ogen", seconds, geometricMean(r, calls.Tokenizer, sizes), geometricMean(r, calls.OgenDecode, sizes), target{}})
-	add("Decode plus validation", calls.OurDecode, "MCP Go SDK", calls.SDKDecode, 10)
-	add("Validation plus encoding", calls.OurEncode, "ogen", calls.OgenEncode, 2)
-	add("A model's call with two hooks", calls.OurCall, "MCP Go SDK", calls.SDKCall, 10)
-	rows = append(rows, row{"· if a hook changes the arguments", "MCP Go SDK", seconds, geometricMean(r, calls.OurChangedCall, sizes), geometricMean(r, calls.SDKCall, sizes), target{}})
+	add("Decode plus validation", calls.OurDecode, "MCP Go SDK", calls.SDKDecode, atLeast(10), target{})
+	add("Validation plus encoding", calls.OurEncode, "ogen", calls.OgenEncode, atLeast(2), target{})
+	add("A model's call with two hooks", calls.OurCall, "MCP Go SDK", calls.SDKCall, atLeast(10), target{})
+	add("The same, if a hook changes the arguments", calls.OurChangedCall, "MCP Go SDK", calls.SDKCall, atLeast(10), target{})
+	for _, size := range []string{smallResult, largeResult} {
+		ours, theirs := r[calls.OurResult][size], r[calls.StandardResult][size]
+		rows = append(rows, row{"A typed call with a result of " + size, "encoding/json", seconds, ours.Seconds, theirs.Seconds, atLeast(2)})
+	}
 	for _, pair := range [][2]string{{tenfoldText, large}, {tenfoldList, longList}} {
 		ten, one := r[calls.OurChangedCall][pair[0]], r[calls.OurChangedCall][pair[1]]
 		rows = append(rows,

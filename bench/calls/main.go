@@ -3,27 +3,40 @@ package calls
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
+	"regexp"
 	"runtime"
 	"runtime/pprof"
-	"strings"
-	"time"
+		"time"
 )
 
-// Workload is arguments for many tools, by slug, which are called in rotation.
+// Workload is arguments or results for many tools, by slug, which are called in rotation.
 type Workload struct {
-	Name      string
-	Arguments map[string]string
-	OursOnly  bool // only for OurChangedCall
+	Name               string
+	Arguments, Results map[string]string
+	OursOnly           bool // only for OurChangedCall
 }
 
-// AverageSize gives the mean size of the arguments in bytes.
-func (w Workload) AverageSize() int {
-	total := 0
-	for _, args := range w.Arguments {
-		total += len(args)
+// String gives the name and the size.
+func (w Workload) String() string {
+	total, count := 0, len(w.Arguments)+len(w.Results)
+	for _, texts := range []map[string]string{w.Arguments, w.Results} {
+		for _, text := range texts {
+			total += len(text)
+		}
 	}
-	return total / max(len(w.Arguments), 1)
+	return fmt.Sprintf("%s: %d tools, %d bytes on average", w.Name, count, total/max(count, 1))
+}
+
+func (w Workload) contenders() []string {
+	switch {
+	case w.Results != nil:
+		return []string{OurResult, StandardResult}
+	case w.OursOnly:
+		return []string{OurChangedCall}
+	}
+	return []string{OurDecode, OgenDecode, SDKDecode, OurEncode, OgenEncode, OurCall, OurChangedCall, SDKCall, Tokenizer}
 }
 
 // The contenders.
@@ -36,6 +49,8 @@ const (
 	OurCall        = "our call"
 	OurChangedCall = "our changed call"
 	SDKCall        = "sdk call"
+	OurResult      = "our result"
+	StandardResult = "encoding/json result"
 	Tokenizer      = "tokenizer" // jx reading every token and keeping nothing: the floor under OurDecode
 )
 
@@ -46,9 +61,10 @@ type Cost struct{ Seconds, Megabytes []float64 }
 type Results map[string]map[string]Cost
 
 // Main reads workloads.json, and prints Results as JSON.
-func Main(cases ...Case) {
+func Main(cases []Case, resultCases []ResultCase) {
 	rounds := flag.Int("rounds", 7, "")
-	only := flag.String("only", "", "run only what has this in its name, as in `our decode/small`")
+	only := flag.String("only", "", "run only what matches this `pattern`, such as 'our decode/small'")
+	duration := flag.Duration("time", 400*time.Millisecond, "how long each contender runs in a round")
 	profile := flag.String("cpuprofile", "", "")
 	flag.Parse()
 	var workloads []Workload
@@ -63,14 +79,19 @@ func Main(cases ...Case) {
 	var entries []entry
 	p := newPlayers(cases)
 	for _, w := range workloads {
-		for _, contender := range []string{OurDecode, OgenDecode, SDKDecode, OurEncode, OgenEncode, OurCall, OurChangedCall, SDKCall, Tokenizer} {
-			if w.OursOnly && contender != OurChangedCall || !strings.Contains(contender+"/"+w.Name, *only) {
+		for _, contender := range w.contenders() {
+			if !regexp.MustCompile(*only).MatchString(contender+"/"+w.Name) {
 				continue
 			}
 			e := entry{contender: contender, workload: w.Name}
 			for _, c := range cases {
 				if args := w.Arguments[c.tool.Slug()]; args != "" {
 					e.operations = append(e.operations, p.operation(contender, c, []byte(args)))
+				}
+			}
+			for _, c := range resultCases {
+				if data := w.Results[c.slug]; data != "" {
+					e.operations = append(e.operations, c.operation(contender, []byte(data)))
 				}
 			}
 			entries = append(entries, e)
@@ -89,14 +110,14 @@ func Main(cases ...Case) {
 				results[e.contender] = map[string]Cost{}
 			}
 			cost := results[e.contender][e.workload]
-			seconds, megabytes := measure(e.operations)
+			seconds, megabytes := measure(e.operations, *duration)
 			results[e.contender][e.workload] = Cost{append(cost.Seconds, seconds), append(cost.Megabytes, megabytes)}
 		}
 	}
 	must(json.NewEncoder(os.Stdout).Encode(results))
 }
 
-func measure(operations []func() error) (seconds, megabytes float64) {
+func measure(operations []func() error, duration time.Duration) (seconds, megabytes float64) {
 	rotate := func() {
 		for _, operation := range operations {
 			must(operation())
@@ -107,7 +128,7 @@ func measure(operations []func() error) (seconds, megabytes float64) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	count, start := 0.0, time.Now()
-	for ; time.Since(start) < 400*time.Millisecond; count += float64(len(operations)) {
+	for ; time.Since(start) < duration; count += float64(len(operations)) {
 		rotate()
 	}
 	seconds = time.Since(start).Seconds() / count
