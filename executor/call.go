@@ -100,7 +100,7 @@ func (ex *Executor) newCall(tool *Tool, args []byte, opts []Option) *Call {
 	}
 	if c.ID == "" {
 		var id [40]byte
-		c.ID = string(strconv.AppendUint(append(id[:0], processID()...), callCount.Add(1), 36))
+		c.ID = string(strconv.AppendUint(append(id[:0], processID()...), callCount.Add(1), 32))
 	}
 	return c
 }

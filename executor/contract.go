@@ -15,7 +15,7 @@ type Validator func(schema []byte) (check func(args []byte) []Fault, err error)
 
 // newContract asks the validator only where the codec cannot check all of n, unless always is set.
 func newContract(n *schema.Node, target codec.Target, validator Validator, always bool) (_ *codec.Contract, err error) {
-	c := &codec.Contract{Schema: n, Codec: codec.New(n, target)}
+	c := &codec.Contract{Schema: n, Codec: *codec.New(n, target)}
 	if !always && !c.Partial() {
 		return c, nil
 	}

@@ -191,17 +191,18 @@ func (r *Result) SetJSON(v any) error {
 }
 
 func marshal(v any) ([]byte, error) {
-	if codec.IsOutput(v) && !reflect.ValueOf(v).IsNil() { // the codec's own JSON needs no second pass
+	m, ok := v.(json.Marshaler)
+	switch {
+	case !ok:
+		return codec.MarshalStandard(v)
+	case codec.IsOutput(v) && !reflect.ValueOf(v).IsNil(): // the codec's own JSON needs no second pass
 		return codec.Marshal(v)
 	}
-	if m, ok := v.(json.Marshaler); ok {
-		data, err := m.MarshalJSON()
-		if err == nil && !jx.Valid(data) {
-			err = errors.New("the value is not valid JSON")
-		}
-		return data, err
+	data, err := m.MarshalJSON()
+	if err == nil && !jx.Valid(data) {
+		err = errors.New("the value is not valid JSON")
 	}
-	return codec.MarshalStandard(v)
+	return data, err
 }
 
 func (r *Result) setData(data []byte) {

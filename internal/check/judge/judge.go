@@ -13,7 +13,7 @@ type Judge func(*jsontree.Value) []schema.Fault
 
 // New compiles a schema. formats says whether the format keyword is enforced.
 func New(n *schema.Node, formats bool) Judge {
-	contract := &codec.Contract{Codec: codec.New(n, codec.Target{}), Schema: n}
+	contract := &codec.Contract{Codec: *codec.New(n, codec.Target{}), Schema: n}
 	if formats || contract.Partial() {
 		contract.Library, _ = validator.Compile(n.JSON(), formats) // the generator warns of a schema that does not compile
 	}

@@ -14,8 +14,10 @@ import (
 type trials struct {
 	nesting  int
 	tried    int
-	verdicts map[trial]bool
+	verdicts map[trial]verdict
 }
+
+type verdict struct{ fits, sawOthers bool }
 
 type trial struct {
 	plan    *plan
@@ -42,7 +44,7 @@ func (d *decoder) peek() ([]byte, error) {
 	start := d.jx
 	text, err := d.jx.Raw()
 	d.jx = start
-	if *d.work -= len(text); *d.work < 0 {
+	if d.work -= len(text); d.work < 0 {
 		return nil, errTooSlow
 	}
 	return text, err
@@ -51,7 +53,7 @@ func (d *decoder) peek() ([]byte, error) {
 // try reports whether the next value fits p, and leaves it unread. Trials of
 // one value share place, where they note its start once that is needed.
 func (d *decoder) try(p *plan, place **byte) (bool, error) {
-	start, depth, quiet, lenient := d.jx, d.depth, d.quiet, d.lenient
+	start, depth, quiet, lenient, sawOthers := d.jx, d.depth, d.quiet, d.lenient, d.sawOthers
 	var key trial
 	if d.tried++; d.tried > trialsBeforeMemory {
 		if *place == nil {
@@ -62,23 +64,25 @@ func (d *decoder) try(p *plan, place **byte) (bool, error) {
 			*place = &text[0]
 		}
 		key = trial{p, *place, d.fitting}
-		if verdict, known := d.verdicts[key]; known {
-			return verdict, nil
+		if v, known := d.verdicts[key]; known {
+			d.sawOthers = sawOthers || v.sawOthers
+			return v.fits, nil
 		}
 	}
-	d.quiet, d.lenient = true, false
+	d.quiet, d.lenient, d.sawOthers = true, false, false
 	err := d.value(p, nil)
-	d.jx, d.depth, d.quiet, d.lenient = start, depth, quiet, lenient
+	v := verdict{fits: err == nil, sawOthers: err == nil && d.sawOthers}
+	d.jx, d.depth, d.quiet, d.lenient, d.sawOthers = start, depth, quiet, lenient, sawOthers || v.sawOthers
 	if err != nil && !errors.Is(err, errMismatch) {
 		return false, err
 	}
 	if key.plan != nil {
 		if d.verdicts == nil {
-			d.verdicts = map[trial]bool{}
+			d.verdicts = map[trial]verdict{}
 		}
-		d.verdicts[key] = err == nil
+		d.verdicts[key] = v
 	}
-	return err == nil, nil
+	return v.fits, nil
 }
 
 // ahead checks the next value against each plan, and leaves it unread.
@@ -114,7 +118,6 @@ func (d *decoder) wholeRules(p *plan, kind jx.Type) error {
 	if kind == jx.Invalid {
 		return errSyntax
 	}
-	d.sawOthers = d.sawOthers || p.branches && kind >= jx.Array
 	d.enter()
 	defer d.leave()
 	if err := d.ahead(p.allOf...); err != nil {
@@ -134,7 +137,7 @@ func (d *decoder) wholeRules(p *plan, kind jx.Type) error {
 	if err != nil {
 		return err
 	}
-	*d.work -= treeCost * len(text)
+	d.work -= treeCost * len(text)
 	if err := CheckSyntax(text); err != nil { // its limits bound what follows
 		return nil //nolint:nilerr // reading the value itself finds the same fault
 	}

@@ -3,6 +3,7 @@ package codec
 import (
 	"bytes"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -12,11 +13,16 @@ func (c *Codec) Cloneable() bool { return c.cloneable }
 // Clone copies v, a pointer to the codec's type that was decoded or for which Encode reported "same".
 // The copy shares only the text of strings, so it is much quicker than decoding.
 func (c *Codec) Clone(v any) any {
-	return reflect.NewAt(c.root.typ, c.root.bare.copyOf(reflect.ValueOf(v).UnsafePointer())).Interface()
+	d := decoders.Get().(*decoder)
+	clone := reflect.New(c.root.typ)
+	clone.Elem().Set(reflect.ValueOf(v).Elem())
+	d.unshare(c.root, clone.UnsafePointer())
+	decoders.Put(d)
+	return clone.Interface()
 }
 
 // unshare replaces each pointer, slice and map in the value at at by a copy.
-func (p *plan) unshare(at unsafe.Pointer) {
+func (m *memory) unshare(p *plan, at unsafe.Pointer) {
 	if p.form <= formBool || p.isNil(at) {
 		return
 	}
@@ -26,22 +32,49 @@ func (p *plan) unshare(at unsafe.Pointer) {
 	case formAny:
 		*(*any)(at) = cloneAny(*(*any)(at))
 	case formPointer, formNullable:
-		if target := (*unsafe.Pointer)(at); *target != nil {
-			*target = p.elem.copyOf(*target)
-		}
+		m.unsharePointer(p.elem, (*unsafe.Pointer)(at))
+	case formUnion:
+		m.unshareFields(p.bare.fields, at)
 	default:
-		for _, fields := range [...][]field{p.fields, p.items} {
-			for i := range fields {
-				fields[i].plan.unshare(unsafe.Add(at, fields[i].offset))
-			}
-		}
+		m.unshareFields(p.fields, at)
+		m.unshareFields(p.items, at)
 		if p.nonObject.typ != nil {
 			text := (*[]byte)(p.nonObject.in(at))
 			*text = bytes.Clone(*text)
 		}
-		if p.extras.typ != nil && *(*unsafe.Pointer)(p.extras.in(at)) != nil {
-			p.unshareExtras(reflect.NewAt(p.extras.typ, p.extras.in(at)).Elem())
+		if p.hasExtras(at) {
+			m.unshareExtras(p, p.extras.in(at))
 		}
+	}
+}
+
+func (m *memory) unshareFields(fields []field, at unsafe.Pointer) {
+	for i := range fields {
+		switch f := &fields[i]; {
+		case f.indirect:
+			m.unsharePointer(f.scalar, (*unsafe.Pointer)(unsafe.Add(at, f.offset)))
+		case f.scalar == nil && f.typ != nil:
+			m.unshare(f.plan, unsafe.Add(at, f.offset))
+		}
+	}
+}
+
+func (m *memory) unsharePointer(target *plan, pointer *unsafe.Pointer) {
+	old := *pointer
+	switch {
+	case old == nil:
+	case target.form == formString:
+		*pointer = unsafe.Pointer(m.pointerTo(*(*string)(old)))
+	case target.form == formInt, target.form == formFloat:
+		*pointer = m.word()
+		*(*int64)(*pointer) = *(*int64)(old)
+	case target.form == formBool:
+		*pointer = m.word()
+		*(*bool)(*pointer) = *(*bool)(old)
+	default:
+		*pointer = m.allocate(target)
+		target.reflected(*pointer).Set(target.reflected(old))
+		m.unshare(target, *pointer)
 	}
 }
 
@@ -64,36 +97,29 @@ func cloneAny(v any) any {
 	return v
 }
 
-func (p *plan) copyOf(at unsafe.Pointer) unsafe.Pointer {
-	switch p.form {
-	case formString:
-		return unsafe.Pointer(new(*(*string)(at)))
-	case formInt, formFloat:
-		return unsafe.Pointer(new(*(*int64)(at)))
-	case formBool:
-		return unsafe.Pointer(new(*(*bool)(at)))
-	}
-	clone := reflect.New(p.typ)
-	clone.Elem().Set(p.reflected(at))
-	p.unshare(clone.UnsafePointer())
-	return clone.UnsafePointer()
-}
-
-func (p *plan) unshareExtras(v reflect.Value) {
-	if v.Kind() == reflect.Slice {
-		clone := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
-		reflect.Copy(clone, v)
-		for i := 0; p.rest.form > formBool && i < v.Len(); i++ {
-			p.rest.unshare(clone.Index(i).Addr().UnsafePointer())
+// unshareExtras copies the slice or the map at at.
+func (m *memory) unshareExtras(p *plan, at unsafe.Pointer) {
+	switch {
+	case p.extras.typ == anyMapType:
+		*(*map[string]any)(at) = cloneAny(*(*map[string]any)(at)).(map[string]any)
+	case p.rest != nil && p.rest.form == formString:
+		*(*[]string)(at) = slices.Clone(*(*[]string)(at))
+	case p.rest != nil:
+		list := reflect.NewAt(p.extras.typ, at).Elem()
+		clone := reflect.MakeSlice(list.Type(), list.Len(), list.Len())
+		reflect.Copy(clone, list)
+		for i := 0; p.rest.form > formBool && i < list.Len(); i++ {
+			m.unshare(p.rest, clone.Index(i).Addr().UnsafePointer())
 		}
-		v.Set(clone)
-		return
+		list.Set(clone)
+	default:
+		old := reflect.NewAt(p.extras.typ, at).Elem()
+		clone, value := reflect.MakeMapWithSize(old.Type(), old.Len()), reflect.New(p.elem.typ)
+		for entries := old.MapRange(); entries.Next(); {
+			value.Elem().SetIterValue(entries)
+			m.unshare(p.elem, value.UnsafePointer())
+			clone.SetMapIndex(entries.Key(), value.Elem())
+		}
+		old.Set(clone)
 	}
-	clone, value := reflect.MakeMapWithSize(v.Type(), v.Len()), reflect.New(p.elem.typ)
-	for entries := v.MapRange(); entries.Next(); {
-		value.Elem().SetIterValue(entries)
-		p.elem.unshare(value.UnsafePointer())
-		clone.SetMapIndex(entries.Key(), value.Elem())
-	}
-	v.Set(clone)
 }

@@ -162,7 +162,7 @@ func Marshal(v any) ([]byte, error) {
 // schema. An output type takes any JSON, and keeps what does not fit.
 func Unmarshal(data []byte, v any) error {
 	p, at := barePlan(v)
-	if p.isOutput() && jx.Valid(data) {
+	if p.isOutput && jx.Valid(data) {
 		_ = DecodeOutput(data, v) // what does not fit is kept, so that a stored output comes back
 		return nil
 	}
@@ -177,7 +177,7 @@ func Unmarshal(data []byte, v any) error {
 func IsOutput(v any) bool {
 	t := reflect.TypeOf(v)
 	if p, ok := barePlans.Load(t); ok {
-		return p.(*plan).isOutput()
+		return p.(*plan).isOutput
 	}
 	if t == nil || t.Kind() != reflect.Pointer || t.Elem().Kind() != reflect.Struct || t.Elem().NumField() == 0 {
 		return false

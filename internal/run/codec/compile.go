@@ -1,9 +1,12 @@
 package codec
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"slices"
+
+	"github.com/go-faster/jx"
 
 	"github.com/toolbind/toolbind/internal/core/jsontree"
 	"github.com/toolbind/toolbind/internal/core/schema"
@@ -101,7 +104,6 @@ func (c *compiler) build(key planKey) *plan {
 		c.arrayRules(p)
 		c.objectRules(p)
 		p.encodeFirst = p.encodeFirst || p.whole || n.Enum != nil && p.form > formBool
-		p.freeText = p.form == formString && p.types&schema.String != 0 && !p.limited && !p.whole
 	}
 	return p
 }
@@ -164,6 +166,7 @@ func (c *compiler) branchRules(p *plan) {
 	if c.relaxed && p.oneOf != nil {
 		p.allOf, p.oneOf = append(p.allOf, checks(&schema.Node{AnyOf: n.OneOf})...), nil
 	}
+	p.onlyBranches = p.form == formNone && len(p.allOf)+len(p.anyOf)+len(p.oneOf) > 0 && !n.HasOwnRules()
 	p.whole = p.whole || n.IsComposite() || n.UniqueItems
 }
 
@@ -173,7 +176,7 @@ func (c *compiler) structFields(p *plan) []field {
 	for f := range p.typ.Fields() {
 		switch {
 		case f.Type == keptType:
-			p.kept = slot{f.Type, f.Offset}
+			p.kept, p.isOutput = slot{f.Type, f.Offset}, true
 		case hasTag(f, tags.Additional), hasTag(f, tags.Rest):
 			p.extras = slot{f.Type, f.Offset}
 		case hasTag(f, tags.NonObject):
@@ -220,6 +223,7 @@ func (c *compiler) arrayRules(p *plan) {
 		items[i].plan = c.compile(g, node)
 	}
 	p.fields, p.items, p.rest = nil, items, rest
+	p.minItems, p.maxItems = *cmp.Or(n.MinItems, new(0)), *cmp.Or(n.MaxItems, new(math.MaxInt))
 	p.encodeFirst = items != nil && n != anyValue
 }
 
@@ -289,6 +293,34 @@ func (c *compiler) objectField(p *plan, f *field, node, additional *schema.Node)
 	}
 	f.plan, f.direct = c.compile(g, node), f.also == nil && (f.typ != nil || p.form == formNone)
 	f.prefix, f.folded = string(jsontree.AppendKey(nil, f.name)), suggest.Fold(f.name)
+	f.ends = endsOf(f.name)
+	if f.direct && len(f.is) == 0 {
+		f.findScalar()
+	}
+}
+
+var scalarKinds = [...]jx.Type{formString: jx.String, formInt: jx.Number, formFloat: jx.Number, formBool: jx.Bool}
+
+// unlimited are the plans of scalars with no rule but their type. All fields share them, so that they stay in the processor's cache.
+var unlimited = [...]*plan{
+	formString: {form: formString, types: schema.String, node: anyValue},
+	formInt:    {form: formInt, types: schema.Integer, node: anyValue, least: math.MinInt64, most: math.MaxInt64},
+	formFloat:  {form: formFloat, types: schema.Number, node: anyValue},
+	formBool:   {form: formBool, types: schema.Boolean, node: anyValue},
+}
+
+func (f *field) findScalar() {
+	p := f.plan
+	if p.form == formPointer {
+		p = p.elem
+	}
+	if p == nil || p.form == formNone || p.form > formBool || p.whole || p.types&p.kinds() != p.kinds() {
+		return
+	}
+	f.scalar, f.kind, f.indirect = p, scalarKinds[p.form], p != f.plan
+	if !p.limited && !p.orNull {
+		f.scalar = unlimited[p.form]
+	}
 }
 
 var anyMapType = reflect.TypeFor[map[string]any]()

@@ -9,7 +9,7 @@ import (
 
 // Contract is a schema with all that checks it: the codec and, for rare keywords, a library.
 type Contract struct {
-	*Codec
+	Codec
 	Schema *schema.Node
 	// Library is nil for most schemas. It must be set where the codec is partial.
 	Library func([]byte) []schema.Fault

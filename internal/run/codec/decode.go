@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"github.com/go-faster/jx"
-	"github.com/segmentio/asm/utf8"
 
 	"github.com/toolbind/toolbind/internal/core/jsontree"
 	"github.com/toolbind/toolbind/internal/core/limits"
@@ -20,8 +19,7 @@ type settings struct {
 	lenient bool // for a result: output structs keep what does not fit
 	quiet   bool // stop at the first fault with errMismatch, and word nothing
 	fitting bool // a field that the struct requires must be there
-	// work is how many bytes may yet be read over again. Several readings may share it; nil stands for a budget of its own.
-	work *int
+	budget  *int // of work, where several readings share one
 }
 
 // decoder follows a plan through one document. Wherever a method takes an
@@ -34,10 +32,12 @@ type decoder struct {
 	partial
 	// sawOthers says that there may be an undeclared key, so that the keys need a closer look.
 	sawOthers bool
+	isShort   bool // the document is
 	depth     int
-	ownWork   int
+	work      int // how many bytes may yet be read over again
 	faults    Faults
-	anyValue  any // scratch for one value of a map
+	anyValue  any    // scratch for one value of a map
+	scratch   []byte // empty; where a string is unescaped
 }
 
 var (
@@ -52,18 +52,19 @@ func isLimit(err error) bool {
 	return errors.Is(err, errTooDeep) || errors.Is(err, jsontree.ErrTooLong) || errors.Is(err, errTooSlow)
 }
 
-var decoders = sync.Pool{New: func() any { return new(decoder) }}
+var decoders = sync.Pool{New: func() any { return &decoder{memory: memory{bytes: new([byteBlock]byte)}} }}
 
 func decode(p *plan, data []byte, at unsafe.Pointer, s settings) error {
-	if !s.lenient && !utf8.Valid(data) {
+	if !s.lenient && !jsontree.IsUTF8(data) {
 		return unreadable("the JSON is not valid UTF-8")
 	}
 	d := decoders.Get().(*decoder)
 	d.jx.ResetBytes(data)
-	d.settings, d.depth, d.partial, d.sawOthers = s, 0, partial{}, false
+	d.settings, d.depth, d.sawOthers, d.isShort = s, 0, false, len(data) <= shortDocument
 	d.quiet = s.quiet || s.lenient
-	if s.work == nil {
-		d.ownWork, d.work = limits.Rereading+limits.RereadingPerByte*len(data), &d.ownWork
+	d.work = limits.Rereading + limits.RereadingPerByte*len(data)
+	if s.budget != nil {
+		d.work = *s.budget
 	}
 	var err error
 	if s.lenient {
@@ -76,8 +77,11 @@ func decode(p *plan, data []byte, at unsafe.Pointer, s settings) error {
 	}
 	if err == nil && d.sawOthers && (s.mode == Guarded || s.mode == Closed) {
 		d.jx.ResetBytes(data)
-		d.ownWork = limits.Rereading + limits.RereadingPerByte*len(data)
+		d.work = limits.Rereading + limits.RereadingPerByte*len(data)
 		err = d.guard([]*plan{p.check}, []*plan{p.check})
+	}
+	if s.budget != nil {
+		*s.budget = d.work
 	}
 	faults := d.faults
 	d.jx.ResetBytes(nil)
@@ -164,7 +168,9 @@ func (d *decoder) value(p *plan, at unsafe.Pointer) error {
 			return err
 		}
 		if len(d.faults) > before {
-			p, at = p.check, nil // the Go type would only repeat them
+			p, at, d.sawOthers = p.check, nil, true // the Go type would only repeat the faults
+		} else if p.onlyBranches { // one of them has read all of the value
+			return d.jx.Skip()
 		}
 	}
 	switch {

@@ -79,12 +79,11 @@ func offset(at unsafe.Pointer, by uintptr) unsafe.Pointer {
 }
 
 func (d *decoder) arrayEnd(p *plan, count int) error {
-	n := p.node
 	switch {
-	case n.MinItems != nil && count < *n.MinItems:
-		return d.fail(func() string { return "must have at least " + plural(*n.MinItems, "item") })
-	case n.MaxItems != nil && count > *n.MaxItems:
-		return d.fail(func() string { return "must have at most " + plural(*n.MaxItems, "item") })
+	case count < p.minItems:
+		return d.fail(func() string { return "must have at least " + plural(p.minItems, "item") })
+	case count > p.maxItems:
+		return d.fail(func() string { return "must have at most " + plural(p.maxItems, "item") })
 	case count < len(p.items) && p.items[count].typ != nil && !p.items[count].optional:
 		return d.fail(func() string { return "has too few items" })
 	case p.enum != nil && !p.whole:

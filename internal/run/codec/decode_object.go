@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/go-faster/jx"
-
 	"github.com/toolbind/toolbind/internal/core/jsontree"
 	"github.com/toolbind/toolbind/internal/core/limits"
 	"github.com/toolbind/toolbind/internal/core/suggest"
@@ -33,15 +31,20 @@ func (k *keys) has(i int) bool {
 
 // add reports whether field i is new.
 func (k *keys) add(i int) bool {
-	isNew := !k.has(i)
-	if i < 64 {
-		k.first |= 1 << i
-	} else if isNew {
-		if k.later == nil {
-			k.later = map[int]bool{}
-		}
-		k.later[i] = true
+	if i >= 64 {
+		return k.addLater(i)
 	}
+	before := k.first
+	k.first |= 1 << uint(i)
+	return k.first != before
+}
+
+func (k *keys) addLater(i int) bool {
+	if k.later == nil {
+		k.later = map[int]bool{}
+	}
+	isNew := !k.later[i]
+	k.later[i] = true
 	return isNew
 }
 
@@ -74,22 +77,17 @@ func (d *decoder) object(p *plan, at unsafe.Pointer) error {
 		p.reflected(at).Set(reflect.MakeMap(p.typ)) // {} is not "unset"
 	}
 	var seen keys
-	for i := -1; members.Next(); seen.count++ {
+	for ; members.Next(); seen.count++ {
 		key, before := view(members.Key()), len(d.faults)
-		if i++; i >= len(p.fields) || p.fields[i].name != key { // keys mostly come in the schema's order
-			i = p.find(key)
-		}
-		switch {
+		switch i := p.find(key); {
 		case i < 0:
 			err = d.undeclared(p, at, key, &seen)
-		case i >= 64 || seen.first&(1<<i) != 0 || !p.fields[i].direct || d.lenient:
-			err = d.field(p, at, i, seen.add(i))
-		case p.fields[i].plan.freeText && at != nil && d.jx.Next() == jx.String: // half of all arguments
-			seen.first |= 1 << i
-			*(*string)(unsafe.Add(at, p.fields[i].offset)), err = d.text()
+		case !seen.add(i):
+			err = d.repeatedField(p, at, i)
+		case p.fields[i].scalar != nil && p.fields[i].kind == d.jx.Next() && at != nil:
+			err = d.scalarField(p, at, i)
 		default:
-			seen.first |= 1 << i
-			err = d.value(p.fields[i].plan, offset(at, p.fields[i].offset))
+			err = d.field(p, at, i)
 		}
 		if len(d.faults) > before {
 			d.faults[before:].under(jsontree.Step{Key: key})
@@ -102,7 +100,7 @@ func (d *decoder) object(p *plan, at unsafe.Pointer) error {
 		return members.Err()
 	}
 	d.depth--
-	d.opaqueInside = d.opaqueInside || p.isOutput()
+	d.opaqueInside = d.opaqueInside || p.isOutput
 	if seen.first&p.needed == p.needed && !p.countsKeys && !d.fitting && !d.lenient {
 		return nil
 	}
@@ -113,14 +111,24 @@ func (d *decoder) repeated() error {
 	return d.refuse(func() string { return "is given twice" })
 }
 
-// field reads a property that the plan knows, in every case but the commonest.
-func (d *decoder) field(p *plan, at unsafe.Pointer, i int, isNew bool) error {
+// repeatedField refuses a second value for a field, except in a result, where the last stands.
+func (d *decoder) repeatedField(p *plan, at unsafe.Pointer, i int) error {
+	if !d.lenient {
+		return d.repeated()
+	}
+	p.fields[i].plan.zero(offset(at, p.fields[i].offset))
+	p.keptIn(at).forget(i)
+	return d.field(p, at, i)
+}
+
+// field reads a property that the plan knows.
+func (d *decoder) field(p *plan, at unsafe.Pointer, i int) error {
 	f := &p.fields[i]
 	switch {
 	case d.lenient:
-		return d.lenientField(p, at, i, isNew)
-	case !isNew:
-		return d.repeated()
+		return d.keeping(p, at, i, f.plan, offset(at, f.offset))
+	case f.direct:
+		return d.value(f.plan, offset(at, f.offset))
 	}
 	if err := d.ahead(f.also...); err != nil {
 		return err
@@ -138,7 +146,7 @@ func (d *decoder) undeclared(p *plan, at unsafe.Pointer, key string, seen *keys)
 	if !seen.addOther(key) {
 		return d.repeated()
 	}
-	d.sawOthers = d.sawOthers || p.fields != nil
+	d.sawOthers = d.sawOthers || p.fields != nil || d.nesting > 0 // another branch may declare what this one leaves free
 	value := p.elem
 	for _, pattern := range p.patterns {
 		if pattern.MatchString(key) {

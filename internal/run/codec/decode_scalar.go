@@ -3,10 +3,47 @@ package codec
 import (
 	"unsafe"
 
+	"github.com/go-faster/jx"
+
 	"github.com/toolbind/toolbind/internal/core/jsontree"
 	"github.com/toolbind/toolbind/internal/core/limits"
 	"github.com/toolbind/toolbind/internal/core/schema"
 )
+
+// scalarField reads a value of the right kind into a field that has a scalar.
+func (d *decoder) scalarField(owner *plan, at unsafe.Pointer, i int) error {
+	f := &owner.fields[i]
+	p, target := f.scalar, unsafe.Add(at, f.offset)
+	if f.kind == jx.String {
+		s, err := d.text()
+		if f.indirect {
+			*(**string)(target) = d.pointerTo(s)
+		} else {
+			*(*string)(target) = s
+		}
+		if err != nil || !p.limited {
+			return err
+		}
+		return d.breached(p, p.stringBreach(s))
+	}
+	value := target
+	if f.indirect {
+		value = d.word()
+		*(*unsafe.Pointer)(target) = value
+	}
+	if f.kind == jx.Bool {
+		return d.bool(p, value)
+	}
+	if !d.lenient {
+		return d.number(p, value)
+	}
+	start := d.jx
+	if d.number(p, value) == nil {
+		return nil
+	}
+	d.jx = start
+	return d.field(owner, at, i) // which keeps a number that does not fit
+}
 
 func (d *decoder) string(p *plan, at unsafe.Pointer) error {
 	var s string

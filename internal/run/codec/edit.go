@@ -66,6 +66,8 @@ func (edit *Edit) write(v any, leavesOut func(p *plan, key, member string) bool)
 	return err
 }
 
+func (edit *Edit) needsSums() bool { return edit != nil && edit.sums != nil }
+
 var seed = maphash.MakeSeed()
 
 // noteField adds a scalar field's value to the sum for its name. A container counts only for being there.
@@ -83,9 +85,9 @@ func (edit *Edit) noteField(f *field, text []byte) {
 // withholdCopies writes the output again, without the undeclared properties that repeat a removed value, or that
 // have in them the name of a field which the hook changed or never saw, as {"result":{"email":...}} does.
 func (edit *Edit) withholdCopies(v any, sumsBefore map[string]uint64) {
-	guarded := map[string]bool{}
-	for _, name := range edit.root.fieldNames(map[*plan]bool{}) {
-		guarded[name] = sumsBefore[name] == 0 || sumsBefore[name] != edit.sums[name]
+	names, sumsAfter := edit.root.allNames(), edit.sums
+	isGuarded := func(name string) bool {
+		return names[name] && (sumsBefore[name] == 0 || sumsBefore[name] != sumsAfter[name])
 	}
 	edit.sums = nil
 	if edit.Changed {
@@ -93,31 +95,41 @@ func (edit *Edit) withholdCopies(v any, sumsBefore map[string]uint64) {
 		edit.removed.fields = edit.JSON
 	}
 	_ = edit.write(v, func(p *plan, key, member string) bool {
-		return respelt(key, []*plan{p}) != "" || hasLabel(member, guarded) || edit.Repeats(member)
+		return respelt(key, []*plan{p}) != "" || hasLabel(member, isGuarded) || edit.Repeats(member)
 	})
 }
 
 // Repeats reports whether text holds a value that the hook removed, however that is escaped.
 func (edit *Edit) Repeats(text string) bool { return edit.removed != nil && edit.removed.occurIn(text) }
 
-// fieldNames gives the folded names of the fields of every struct in the Go type.
-func (p *plan) fieldNames(seen map[*plan]bool) (names []string) {
+// allNames gives the folded names of the fields of every struct in the Go type.
+func (p *plan) allNames() map[string]bool {
+	p.namesOnce.Do(func() {
+		p.names = map[string]bool{}
+		p.addNames(p.names, map[*plan]bool{})
+	})
+	return p.names
+}
+
+func (p *plan) addNames(names map[string]bool, seen map[*plan]bool) {
 	if p == nil || seen[p] {
-		return nil
+		return
 	}
 	seen[p] = true
 	for _, f := range slices.Concat(p.fields, p.items) {
-		names = append(append(names, f.folded), f.plan.fieldNames(seen)...)
+		names[f.folded] = true
+		f.plan.addNames(names, seen)
 	}
-	return slices.Concat(names, p.elem.fieldNames(seen), p.rest.fieldNames(seen))
+	p.elem.addNames(names, seen)
+	p.rest.addNames(names, seen)
 }
 
-// hasLabel reports whether one of the names stands before a colon in text: as a key, in JSON inside a string, or in prose.
-func hasLabel(text string, names map[string]bool) bool {
+// hasLabel reports whether a name stands before a colon in text: as a key, in JSON inside a string, or in prose.
+func hasLabel(text string, isName func(string) bool) bool {
 	for piece := range strings.SplitAfterSeq(text, ":") {
 		piece, isLabel := strings.CutSuffix(piece, ":")
 		piece = strings.TrimRight(piece, `"\'`)
-		if label := suggest.Fold(piece[strings.LastIndexAny(piece, `"' ,{`)+1:]); isLabel && label != "" && names[label] {
+		if label := suggest.Fold(piece[strings.LastIndexAny(piece, `"' ,{`)+1:]); isLabel && label != "" && isName(label) {
 			return true
 		}
 	}

@@ -2,9 +2,9 @@ package codec
 
 import (
 	"bytes"
+	"encoding/json"
 	"math"
 	"reflect"
-	"slices"
 	"strconv"
 	"sync"
 	"unsafe"
@@ -22,7 +22,9 @@ import (
 type encoder struct {
 	out []byte
 	// block is where small results are cut from, to save an allocation for each.
-	block []byte
+	block    []byte
+	used     int
+	anyValue any // scratch for one value of a map
 	encoding
 }
 
@@ -44,10 +46,14 @@ var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 const largestPooledBuffer = 1 << 20
 
+// encode gives the JSON, and how's state at the end.
 func encode(p *plan, at unsafe.Pointer, how encoding) ([]byte, encoding, error) {
 	e := encoders.Get().(*encoder)
-	e.out, e.encoding = slices.Grow(e.out[:0], how.size+how.size/64), how
-	e.isOutput = p.isOutput()
+	e.out, e.encoding = e.out[:0], how
+	if how.size > cap(e.out) {
+		e.out = make([]byte, 0, how.size+how.size/64)
+	}
+	e.isOutput = p.isOutput
 	faults := e.value(p, at)
 	data, state := e.out, e.encoding
 	if cap(data) <= largestPooledBuffer {
@@ -65,11 +71,11 @@ func (e *encoder) copyOut() []byte {
 	if n > byteBlock {
 		return bytes.Clone(e.out)
 	}
-	if len(e.block) < n {
-		e.block = make([]byte, 4*byteBlock)
+	if e.used+n > len(e.block) {
+		e.block, e.used = make([]byte, 4*byteBlock), 0
 	}
-	data := e.block[:n:n]
-	e.block = e.block[copy(data, e.out):]
+	data := e.block[e.used:][:n:n]
+	e.used += copy(data, e.out)
 	return data
 }
 
@@ -77,35 +83,19 @@ func cannot(message string) Faults { return Faults{{Message: message}} }
 
 func (e *encoder) note(broken bool) { e.suspect = e.suspect || broken }
 
-func (e *encoder) value(p *plan, at unsafe.Pointer) Faults {
-	start := len(e.out)
+func (e *encoder) value(p *plan, at unsafe.Pointer) (faults Faults) {
 	if p.encodeFirst {
-		faults := e.value(p.bare, at)
+		start := len(e.out)
+		faults = e.value(p.bare, at)
 		if faults == nil {
 			e.verify(p, start)
 		}
 		return faults
 	}
 	switch p.form {
-	case formString:
-		s := *(*string)(at)
-		e.note(p.types&schema.String == 0 || p.limited && p.stringBreach(s) != 0)
-		return e.string(s)
-	case formInt:
-		i := *(*int64)(at)
-		e.out = strconv.AppendInt(e.out, i, 10)
-		e.note(p.types&schema.Integer == 0 || (i < p.least || i > p.most) && p.numberBreach(view(e.out[start:])) != 0)
-	case formFloat:
-		f := *(*float64)(at)
-		if math.IsNaN(f) || math.IsInf(f, 0) {
-			return cannot("must be a finite number")
-		}
-		e.out = appendFloat(e.out, f)
-		e.note(p.types&schema.Fraction == 0 || p.limited && p.numberBreach(view(e.out[start:])) != 0)
-	case formBool:
-		text := boolText(*(*bool)(at))
-		e.out = append(e.out, text...)
-		e.note(p.types&schema.Boolean == 0 || p.limited && p.literalBreach(text) != 0)
+	case formString, formInt, formFloat, formBool:
+		e.out, faults = e.scalar(e.out, p, at)
+		return faults
 	case formPointer, formNullable:
 		target := *(*unsafe.Pointer)(at)
 		if target == nil {
@@ -117,22 +107,49 @@ func (e *encoder) value(p *plan, at unsafe.Pointer) Faults {
 		return e.value(p.elem, target)
 	case formRaw:
 		return e.raw(p, *(*[]byte)(at))
-	case formAny, formCustom:
+	case formAny:
+		return e.anything(p, at)
+	case formCustom:
 		return e.custom(p, at)
 	default:
 		return e.container(p, at)
 	}
-	return nil
 }
 
-// string writes s in quotes. In an output, text that is not valid UTF-8 is mended.
-func (e *encoder) string(s string) Faults {
-	var valid bool
-	e.out, valid = jsontree.AppendString(e.out, s)
-	if !valid && !e.isOutput {
-		return cannot("is not valid UTF-8")
+// scalar appends a string, a number or a boolean. It is given e.out, so that a loop can keep that in registers.
+func (e *encoder) scalar(out []byte, p *plan, at unsafe.Pointer) ([]byte, Faults) {
+	start := len(out)
+	switch p.form {
+	case formString:
+		s := *(*string)(at)
+		e.note(p.types&schema.String == 0 || p.limited && p.stringBreach(s) != 0)
+		out, valid := jsontree.AppendString(out, s)
+		if !valid && !e.isOutput { // in an output it has been mended
+			return out, cannot("is not valid UTF-8")
+		}
+		return out, nil
+	case formInt:
+		i := *(*int64)(at)
+		out = strconv.AppendInt(out, i, 10)
+		e.note(p.types&schema.Integer == 0 || (i < p.least || i > p.most) && p.numberBreach(view(out[start:])) != 0)
+	case formFloat:
+		f := *(*float64)(at)
+		if math.IsNaN(f) || math.IsInf(f, 0) {
+			return out, cannot("must be a finite number")
+		}
+		out = appendFloat(out, f)
+		e.note(p.types&schema.Fraction == 0 || p.limited && p.numberBreach(view(out[start:])) != 0)
+	default:
+		text := boolText(*(*bool)(at))
+		out = append(out, text...)
+		e.note(p.types&schema.Boolean == 0 || p.limited && p.literalBreach(text) != 0)
 	}
-	return nil
+	return out, nil
+}
+
+func (e *encoder) string(s string) (faults Faults) {
+	e.out, faults = e.scalar(e.out, unlimited[formString], unsafe.Pointer(&s))
+	return faults
 }
 
 // verify checks what was written from start on.
@@ -165,12 +182,33 @@ func (e *encoder) raw(p *plan, text []byte) Faults {
 	return nil
 }
 
-func (e *encoder) custom(p *plan, at unsafe.Pointer) Faults {
-	if p.form == formAny {
-		if s, ok := (*(*any)(at)).(string); ok {
-			return e.string(s)
+// anything writes what the decoder makes of any JSON, and leaves other Go values to encoding/json.
+func (e *encoder) anything(p *plan, at unsafe.Pointer) Faults {
+	switch v := (*(*any)(at)).(type) {
+	case nil:
+		return e.null(p)
+	case string:
+		return e.string(v)
+	case bool:
+		e.out = append(e.out, boolText(v)...)
+		return nil
+	case json.Number:
+		if text := []byte(v); jx.Raw(text).Type() == jx.Number {
+			return e.raw(p, text)
+		}
+	case []any:
+		if v != nil && e.depth < limits.ArgumentDepth {
+			return e.value(barePlan(&v))
+		}
+	case map[string]any:
+		if v != nil && e.depth < limits.ArgumentDepth {
+			return e.value(barePlan(&v))
 		}
 	}
+	return e.custom(p, at)
+}
+
+func (e *encoder) custom(p *plan, at unsafe.Pointer) Faults {
 	e.reshaped = true
 	text, err := MarshalStandard(reflect.NewAt(p.typ, at).Interface())
 	if err != nil { // its text may quote the value
@@ -185,7 +223,7 @@ func (e *encoder) container(p *plan, at unsafe.Pointer) (faults Faults) {
 	}
 	e.note(e.depth > limits.ArgumentDepth)
 	switch start := len(e.out); {
-	case p.isOutput() && p.keptIn(at).find(wholeValue) != nil:
+	case p.isOutput && p.keptIn(at).find(wholeValue) != nil:
 		e.depth--
 		faults = e.restore(p.keptIn(at).find(wholeValue), p, p.withoutWhole(at))
 		if len(e.out) == start {
@@ -207,36 +245,48 @@ func (e *encoder) container(p *plan, at unsafe.Pointer) (faults Faults) {
 
 func (e *encoder) array(p *plan, at unsafe.Pointer) Faults {
 	start, count, gap := len(e.out), 0, false
-	item := func(p *plan, at unsafe.Pointer) Faults {
-		if gap {
-			return cannot("has an item set after one that is not")
-		}
-		count++
-		e.out = append(jsontree.Reserve(e.out), ',')
-		if e.holes && p.reflected(at).IsZero() {
-			return e.null(p)
-		}
-		faults := e.value(p, at)
-		faults.under(jsontree.Step{Index: count - 1, IsIndex: true})
-		return faults
-	}
 	for i := range p.items {
-		if f := &p.items[i]; f.optional && f.plan.isNil(offset(at, f.offset)) {
+		f := &p.items[i]
+		switch value := offset(at, f.offset); {
+		case f.optional && f.plan.isNil(value):
 			gap = true
-		} else if faults := item(f.plan, offset(at, f.offset)); faults != nil {
-			return faults
-		}
-	}
-	if p.extras.typ != nil {
-		rest := (*slice)(p.extras.in(at))
-		for i := range rest.len {
-			if faults := item(p.rest, unsafe.Add(rest.data, uintptr(i)*p.rest.size)); faults != nil {
+		case gap:
+			return cannot(itemAfterGap)
+		default:
+			if faults := e.item(f.plan, value, count); faults != nil {
 				return faults
 			}
+			count++
+		}
+	}
+	if p.hasExtras(at) {
+		rest := (*slice)(p.extras.in(at))
+		if gap && rest.len > 0 {
+			return cannot(itemAfterGap)
+		}
+		for i := range rest.len {
+			if faults := e.item(p.rest, unsafe.Add(rest.data, uintptr(i)*p.rest.size), count); faults != nil {
+				return faults
+			}
+			count++
 		}
 	}
 	e.out = jsontree.Enclose(e.out, start, "[]")
-	n := p.node
-	e.note(p.types&schema.Array == 0 || n.MinItems != nil && count < *n.MinItems || n.MaxItems != nil && count > *n.MaxItems)
+	e.note(p.types&schema.Array == 0 || count < p.minItems || count > p.maxItems)
 	return nil
+}
+
+const itemAfterGap = "has an item set after one that is not"
+
+func (e *encoder) item(p *plan, at unsafe.Pointer, index int) Faults {
+	if cap(e.out)-len(e.out) < 64 {
+		e.out = jsontree.Reserve(e.out)
+	}
+	e.out = append(e.out, ',')
+	if e.holes && p.reflected(at).IsZero() {
+		return e.null(p)
+	}
+	faults := e.value(p, at)
+	faults.under(jsontree.Step{Index: index, IsIndex: true})
+	return faults
 }

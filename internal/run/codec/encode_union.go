@@ -55,7 +55,7 @@ func (f *field) unsetMark(at unsafe.Pointer) *field {
 	}
 	p, target := f.plan.elem, *(*unsafe.Pointer)(at)
 	for i := range p.fields {
-		if mark := &p.fields[i]; len(mark.is) == 1 && mark.plan.isNil(unsafe.Add(target, mark.offset)) && (!p.isOutput() || p.keptIn(target).find(i) == nil) {
+		if mark := &p.fields[i]; len(mark.is) == 1 && mark.plan.isNil(unsafe.Add(target, mark.offset)) && (!p.isOutput || p.keptIn(target).find(i) == nil) {
 			return mark
 		}
 	}

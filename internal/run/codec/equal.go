@@ -1,13 +1,14 @@
 package codec
 
 import (
+	"cmp"
 	"reflect"
 	"unsafe"
 )
 
 // Equal reports whether two pointers to the codec's type hold the same. It is reflect.DeepEqual, with quick ways for the common forms.
 func (c *Codec) Equal(a, b any) bool {
-	return c.root.bare.equal(reflect.ValueOf(a).UnsafePointer(), reflect.ValueOf(b).UnsafePointer())
+	return c.root.equal(reflect.ValueOf(a).UnsafePointer(), reflect.ValueOf(b).UnsafePointer())
 }
 
 func (p *plan) equal(a, b unsafe.Pointer) bool {
@@ -29,18 +30,26 @@ func (p *plan) equal(a, b unsafe.Pointer) bool {
 		}
 		return same
 	case formStruct:
-		if p.hasOnlyFields(a) && p.hasOnlyFields(b) {
-			for i := range p.fields {
-				if f := &p.fields[i]; !f.plan.equal(unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)) {
-					return false
-				}
-			}
-			return true
+		if p.hasExtras(a) != p.hasExtras(b) {
+			return false
+		}
+		if p.nonObject.typ == nil && !p.hasExtras(a) {
+			return equalFields(p.fields, a, b)
 		}
 	}
 	return p.isNil(a) && p.isNil(b) || reflect.DeepEqual(reflect.NewAt(p.typ, a).Interface(), reflect.NewAt(p.typ, b).Interface())
 }
 
-func (p *plan) hasOnlyFields(at unsafe.Pointer) bool {
-	return p.nonObject.typ == nil && (p.extras.typ == nil || *(*unsafe.Pointer)(p.extras.in(at)) == nil)
+func equalFields(fields []field, a, b unsafe.Pointer) bool {
+	for i := range fields {
+		f := &fields[i]
+		p, x, y := cmp.Or(f.scalar, f.plan), unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)
+		if f.indirect {
+			x, y = *(*unsafe.Pointer)(x), *(*unsafe.Pointer)(y)
+		}
+		if f.typ != nil && x != y && (x == nil || y == nil || !p.equal(x, y)) {
+			return false
+		}
+	}
+	return true
 }

@@ -77,7 +77,7 @@ func TestARequiredKeyPastTheFirst64IsMissed(t *testing.T) {
 }
 
 func TestTheLibrarysFaultsJoinTheCodecs(t *testing.T) {
-	contract := codec.Contract{Codec: compile(t, `{"properties":{"a":{"type":"string"}}}`, codec.Target{}), Library: func([]byte) []schema.Fault {
+	contract := codec.Contract{Codec: *compile(t, `{"properties":{"a":{"type":"string"}}}`, codec.Target{}), Library: func([]byte) []schema.Fault {
 		return []schema.Fault{{Path: "a", Message: "again"}, {Path: "b", Message: "new"}}
 	}}
 	assert.Equal(t, "a: must be a string, not a number; b: new", codec.Words(contract.Faults([]byte(`{"a":1}`))))

@@ -64,6 +64,9 @@ func respell(text []byte, kind jx.Type) []byte {
 	if kind == jx.Number {
 		return slices.Concat([]byte(`"`), text, []byte(`"`))
 	}
+	if kind != jx.String {
+		return nil
+	}
 	inner, _ := jx.DecodeBytes(text).Str()
 	inner = strings.ToLower(inner)
 	if inner == "true" || inner == "false" || jx.DecodeStr(inner).Next() == jx.Number {
@@ -74,7 +77,7 @@ func respell(text []byte, kind jx.Type) []byte {
 
 // entry reads an item of a list or a value of a map, and reports whether target stands for it.
 func (d *decoder) entry(p *plan, target unsafe.Pointer) (bool, error) {
-	if p.isOutput() {
+	if p.isOutput {
 		d.opaqueInside = true
 		return true, d.keeping(p, target, wholeValue, p, target)
 	}
@@ -119,16 +122,6 @@ func withNulls(text []byte, parts [][]byte) (out []byte) {
 		text = text[before+len(part):]
 	}
 	return append(out, text...)
-}
-
-func (d *decoder) lenientField(p *plan, at unsafe.Pointer, i int, isNew bool) error {
-	f := &p.fields[i]
-	target := offset(at, f.offset)
-	if !isNew { // the last stands
-		f.plan.zero(target)
-		p.keptIn(at).forget(i)
-	}
-	return d.keeping(p, at, i, f.plan, target)
 }
 
 // absent notes that a result lacks a required field.

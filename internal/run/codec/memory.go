@@ -5,38 +5,75 @@ import (
 	"unsafe"
 )
 
-// memory cuts the small pieces of decoded values from blocks, which saves most allocations.
-// A block is small and holds no pointer, so a value that is kept holds on to one block at most.
+// memory cuts the small pieces of values from blocks, which saves most allocations.
+// The blocks are small, and lead to no long string, so a value that is kept holds on to little else.
 type memory struct {
-	bytes   []byte   // for short strings
-	words   []uint64 // for optional numbers and booleans
-	scratch []byte   // where a string is unescaped
+	bytes   *[byteBlock]byte     // for short strings
+	words   *[wordBlock]uint64   // for optional numbers and booleans
+	strings *[stringBlock]string // for optional short strings
+	// The blocks are cut by counting, since changing a pointer is dearer.
+	usedBytes, freeWords, freeStrings int
 }
 
 const (
-	byteBlock   = 512
-	shortString = byteBlock / 4
-	wordBlock   = 32
-	longList    = 1024
+	byteBlock     = 512
+	shortString   = byteBlock / 4
+	wordBlock     = 32
+	stringBlock   = 8
+	shortDocument = 2 * byteBlock
+	longList      = 1024
 )
 
-// text reads a string.
-func (d *decoder) text() (_ string, err error) {
-	d.scratch, err = d.jx.StrAppend(d.scratch[:0])
-	return d.keep(d.scratch), err
+// text reads a string. That of a short document is unescaped straight into the block. In a
+// long one it may be long too, and a buffer that is used again grows less often.
+func (d *decoder) text() (string, error) {
+	if d.isShort {
+		text, err := d.jx.StrAppend(d.bytes[d.usedBytes:d.usedBytes])
+		if d.usedBytes += len(text); d.usedBytes >= byteBlock { // append has moved it, or the block is full
+			d.newBytes()
+		}
+		return view(text), err
+	}
+	text, err := d.jx.StrAppend(d.scratch)
+	d.scratch = text[:0]
+	return d.keep(text), err
 }
+
+func (m *memory) newBytes() { m.bytes, m.usedBytes = new([byteBlock]byte), 0 }
 
 // keep copies text.
 func (m *memory) keep(text []byte) string {
 	if len(text) == 0 || len(text) > shortString {
 		return string(text)
 	}
-	if len(m.bytes) < len(text) {
-		m.bytes = make([]byte, byteBlock)
+	if m.usedBytes+len(text) > byteBlock {
+		m.newBytes()
 	}
-	kept := m.bytes[:copy(m.bytes, text)]
-	m.bytes = m.bytes[len(kept):]
+	kept := m.bytes[m.usedBytes:][:len(text)]
+	m.usedBytes += copy(kept, text)
 	return view(kept)
+}
+
+// pointerTo gives a new pointer to s.
+func (m *memory) pointerTo(s string) *string {
+	if len(s) > shortString {
+		return new(s)
+	}
+	if m.freeStrings == 0 {
+		m.strings, m.freeStrings = new([stringBlock]string), stringBlock
+	}
+	m.freeStrings--
+	m.strings[m.freeStrings] = s
+	return &m.strings[m.freeStrings]
+}
+
+// word gives zeroed memory for a number or a boolean.
+func (m *memory) word() unsafe.Pointer {
+	if m.freeWords == 0 {
+		m.words, m.freeWords = new([wordBlock]uint64), wordBlock
+	}
+	m.freeWords--
+	return unsafe.Pointer(&m.words[m.freeWords])
 }
 
 // allocate gives zeroed memory for the target of a pointer.
@@ -45,12 +82,7 @@ func (m *memory) allocate(p *plan) unsafe.Pointer {
 	case formString:
 		return unsafe.Pointer(new(string))
 	case formInt, formFloat, formBool:
-		if len(m.words) == 0 {
-			m.words = make([]uint64, wordBlock)
-		}
-		word := &m.words[0]
-		m.words = m.words[1:]
-		return unsafe.Pointer(word)
+		return m.word()
 	}
 	return reflect.New(p.typ).UnsafePointer()
 }
@@ -73,6 +105,8 @@ func (d *decoder) push(at unsafe.Pointer, typ reflect.Type, item *plan) unsafe.P
 		s.data, s.cap = unsafe.Pointer(new([shortList]string)), shortList
 	case s.cap == 0 && (item.form == formInt || item.form == formFloat):
 		s.data, s.cap = unsafe.Pointer(new([shortList]uint64)), shortList
+	case s.cap == 0 && item.size <= byteBlock/shortList:
+		reflect.NewAt(typ, at).Elem().Grow(shortList)
 	default:
 		reflect.NewAt(typ, at).Elem().Grow(d.room(s.len))
 	}

@@ -3,55 +3,64 @@ package codec
 import (
 	"reflect"
 	"regexp"
+	"sync"
 	"unsafe"
+
+	"github.com/go-faster/jx"
 
 	"github.com/toolbind/toolbind/internal/core/schema"
 )
 
 // plan is one schema for one Go type.
 type plan struct {
+	// What every call reads comes first, to share cache lines.
 	form     form
 	nullable bool // nil stands for null
 	custom   bool // the Go type is, or holds, a user's own
+	isOutput bool // the struct has a Kept
 
 	types  schema.Types // that the type keyword allows
 	orNull bool         // null passes whatever else is said: "T or null"
 	// whole marks rules that need the whole value before it is read: branches, unique items, an enum of containers.
-	whole    bool
-	branches bool // the schema has allOf, anyOf, oneOf, or a reference beside other rules
+	whole        bool
+	branches     bool // the schema has allOf, anyOf, oneOf, or a reference beside other rules
+	onlyBranches bool // there are no other rules, and no Go value
 	// limited marks a scalar with more rules than its type.
 	limited bool
-	// freeText marks a Go string that may hold anything.
-	freeText bool
 	// encodeFirst marks rules that are simpler to check on the encoded JSON than on the Go value.
 	encodeFirst bool
 	// countsKeys marks an object with more to check at its end than the needed bits.
 	countsKeys bool
 
+	typ    reflect.Type
 	elem   *plan   // of a pointer, or of undeclared properties
 	fields []field // of an object or a union
 	index  keyIndex
-	needed uint64  // the required fields among the first 64
-	items  []field // an array's leading items
-	rest   *plan   // its further ones
+	needed uint64 // the required fields among the first 64
 
-	typ  reflect.Type
+	extras    slot // the map of undeclared properties, or the slice of further items
+	nonObject slot
+	kept      slot
+
+	items              []field // an array's leading items
+	rest               *plan   // its further ones
+	minItems, maxItems int
+
 	size uintptr
 	node *schema.Node
 
 	check *plan // the schema alone
 	bare  *plan // the Go type alone
 
-	extras    slot // the map of undeclared properties, or the slice of further items
-	nonObject slot
-	kept      slot
-
+	least, most         int64 // integers in between break no rule
 	patterns            []keyPattern
 	listed              []string // a short enum's strings, which are quicker to compare than to hash
-	least, most         int64    // integers in between break no rule
 	pattern             *regexp.Regexp
 	enum                map[string]bool // by enumKey
 	allOf, anyOf, oneOf []*plan
+
+	names     map[string]bool // see allNames
+	namesOnce sync.Once
 }
 
 // slot is a struct field with a special job. It is absent where typ is nil.
@@ -64,14 +73,22 @@ func (s slot) in(at unsafe.Pointer) unsafe.Pointer { return unsafe.Add(at, s.off
 
 // field is a property that the schema or the struct knows, an item of a tuple, or a branch of a union.
 type field struct {
-	name     string
+	// What every call reads comes first, to share a cache line.
+	ends   keyEnds
+	name   string
+	offset uintptr
+	// scalar is set for a string, number or boolean of the struct, or a pointer to one, to which no other plan applies.
+	// Most fields are such, and a value of the right kind then goes straight to it.
+	scalar   *plan
+	kind     jx.Type // of the scalar
+	indirect bool    // the field points to the scalar
+
+	direct   bool   // in the struct, with no pattern to check
+	required bool   // by the schema
+	optional bool   // by the struct
+	prefix   string // ,"name":
 	plan     *plan
-	offset   uintptr
-	prefix   string   // ,"name":
 	folded   string   // the name without letter case and punctuation
-	direct   bool     // in the struct, with no pattern to check
-	required bool     // by the schema
-	optional bool     // by the struct
 	also     []*plan  // the patternProperties that match the name
 	is       []string // the values that mark a union's branch
 
@@ -82,8 +99,6 @@ type keyPattern struct {
 	*regexp.Regexp
 	plan *plan
 }
-
-func (p *plan) isOutput() bool { return p.kept.typ != nil }
 
 // readsAsZero reports whether the Go type has no way to say that there was no value.
 func (p *plan) readsAsZero() bool {
@@ -134,6 +149,11 @@ func (p *plan) kinds() schema.Types {
 	return schema.AllTypes
 }
 
+// hasExtras reports whether the map of undeclared properties, or the slice of further items, is set.
+func (p *plan) hasExtras(at unsafe.Pointer) bool {
+	return p.extras.typ != nil && *(*unsafe.Pointer)(p.extras.in(at)) != nil
+}
+
 func (p *plan) reflected(at unsafe.Pointer) reflect.Value { return reflect.NewAt(p.typ, at).Elem() }
 
 func (p *plan) zero(at unsafe.Pointer) { p.reflected(at).SetZero() }
@@ -150,40 +170,4 @@ func (p *plan) isNil(at unsafe.Pointer) bool {
 		return (kind == reflect.Slice || kind == reflect.Map) && *(*unsafe.Pointer)(at) == nil
 	}
 	return false
-}
-
-// keyIndex finds a field by name. It is open addressing on three bytes of the
-// key, which takes a third of the time of a Go map.
-type keyIndex []int32
-
-func hashKey(key string) uint32 {
-	if key == "" {
-		return 0
-	}
-	return (uint32(len(key)) | uint32(key[0])<<8 | uint32(key[len(key)/2])<<16 | uint32(key[len(key)-1])<<24) * 0x9E3779B1 >> 12
-}
-
-func newKeyIndex(fields []field) keyIndex {
-	size := 1
-	for size <= 2*len(fields) {
-		size *= 2
-	}
-	index := make(keyIndex, size)
-	for i, f := range fields {
-		h := hashKey(f.name)
-		for index[h&uint32(size-1)] != 0 {
-			h++
-		}
-		index[h&uint32(size-1)] = int32(i + 1)
-	}
-	return index
-}
-
-// find gives the position of the field with that name, or -1.
-func (p *plan) find(key string) int {
-	for h, mask := hashKey(key), uint32(len(p.index)-1); ; h++ {
-		if i := int(p.index[h&mask]) - 1; i < 0 || p.fields[i].name == key {
-			return i
-		}
-	}
 }

@@ -51,7 +51,7 @@ func (r *repairer) fits(p *plan, v *jsontree.Value) bool {
 	}
 	text := v.JSON()
 	r.budget -= treeCost*len(text) + stepCost
-	return decode(p, text, nil, settings{quiet: true, work: &r.budget}) == nil
+	return decode(p, text, nil, settings{quiet: true, budget: &r.budget}) == nil
 }
 
 func (r *repairer) value(p *plan, v *jsontree.Value, path jsontree.Path) *jsontree.Value {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -90,4 +91,13 @@ func TestAnEditWithholdsCopiesOfWhatItRemoved(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, `{"id":1,"d":"ab12","e":{"id":2}}`, string(edit.JSON))
 	assert.True(t, edit.Withheld && edit.Repeats("see Ada L."))
+}
+
+func TestAResultOfAnyDepthIsWrittenAgain(t *testing.T) {
+	text := `{"id":1,"deep":` + strings.Repeat(`[{"a":`, 500) + "1.50" + strings.Repeat("}]", 500) + "}"
+	var out every.ShapeOutput
+	require.NoError(t, out.UnmarshalJSON([]byte(text)))
+	again, err := out.MarshalJSON()
+	require.NoError(t, err)
+	assert.Equal(t, text, string(again))
 }

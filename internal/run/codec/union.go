@@ -21,7 +21,7 @@ func (d *decoder) survey(into []member) ([]member, error) {
 		} else {
 			text, err = d.jx.Raw()
 		}
-		*d.work -= len(text)
+		d.work -= len(text)
 		into = append(into, member{view(members.Key()), view(text)})
 	}
 	if d.jx = start; err == nil {
