@@ -48,11 +48,11 @@ func (s *settings) parametersMeantBy(path string) (meant []string) {
 	keys := slices.DeleteFunc(strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune("./[]", r) }), func(key string) bool {
 		return strings.Trim(suggest.Fold(key), "0123456789") == "" // an index, or $ or *
 	})
-	meant, near := findLoosely(p.input.Schema, nil, keys, false)
 	if len(keys) == 0 {
 		s.refuse("the path %q of a Bind names no parameter", path)
 		return nil
 	}
+	meant, near := findLoosely(p.input.Schema, nil, keys, false)
 	if meant == nil && near != nil {
 		s.refuseSlip("parameter", path, near[0])
 	}

@@ -54,14 +54,18 @@ func (s *settings) noteNamed(named *Tool) {
 // A tool whose toolkit is a slip away from one of the names is refused.
 func Toolkits(names ...string) Filter {
 	return func(t *Tool) bool {
-		own := suggest.Fold(t.Toolkit())
-		if slices.ContainsFunc(names, func(name string) bool { return name == t.Toolkit() || own != "" && suggest.Fold(name) == own }) {
-			return true
-		}
+		var slips []string
 		for _, name := range names {
-			if folded := suggest.Fold(name); suggest.IsSlip(folded, own) || folded == suggest.Fold(t.Service()) {
-				t.probing.refuseSlip("toolkit", name, t.Toolkit())
+			same, slip := suggest.Compare(name, t.Toolkit(), t.Service())
+			if same {
+				return true
 			}
+			if slip {
+				slips = append(slips, name)
+			}
+		}
+		for _, name := range slips {
+			t.probing.refuseSlip("toolkit", name, t.Toolkit())
 		}
 		return false
 	}

@@ -132,7 +132,7 @@ func WithValidator(v Validator) Option {
 // Report is what [Capture] tells of one call.
 type Report struct {
 	CallID, LogID string
-	// Result is the whole result, after the output modifiers. It is nil for a failure.
+	// Result is the whole result, after the output modifiers. It is nil for any failure but a [ResultMismatch].
 	Result *Result
 	// Mismatches are the places where the backend's result broke the output schema.
 	Mismatches []Fault

@@ -105,11 +105,11 @@ func (c *Call) modifyOutput(ctx context.Context, from *Result, failure *Error) (
 		return r, nil
 	}
 	text := r.Text()
-	if failure.Err != nil && text != failure.Message {
-		failure.Err = sealed{failure.Err}
-	}
-	if text != failure.Message {
+	if text != failure.Message { // the faults and the cause may still hold what a hook has removed
 		failure.Faults = nil
+		if failure.Err != nil {
+			failure.Err = sealed{failure.Err}
+		}
 	}
 	if failure.Result != nil {
 		failure.Result = r

@@ -234,7 +234,7 @@ func (c *Call) execute(ctx context.Context, around []func(context.Context, *Call
 	return result, err
 }
 
-// callBackend is the one place that learns whether the tool ran, so no hook can make that untrue.
+// callBackend records whether the tool ran, from the backend's own answer, so that no hook can make it seem not to have.
 func (c *Call) callBackend(ctx context.Context) (*Result, error) {
 	s := c.settings
 	if s.backend == nil {

@@ -28,9 +28,8 @@ func AuthHeader(toolkit, name string, value func(context.Context, *executor.Call
 	})
 	isNamed := func(t *executor.Tool) bool { return t.Toolkit() == toolkit }
 	isMissed := func(t *executor.Tool) bool {
-		given, own := suggest.Fold(toolkit), suggest.Fold(t.Toolkit())
-		isNear := given == own || given == suggest.Fold(t.Service()) || suggest.IsSlip(given, own)
-		return isNear && !isNamed(t) && !t.Spec.Generated.HasLookalike("toolkit", toolkit)
+		same, slip := suggest.Compare(toolkit, t.Toolkit(), t.Service())
+		return (same || slip) && !isNamed(t) && !t.Spec.Generated.HasLookalike("toolkit", toolkit)
 	}
 	return executor.Chain(executor.For(isNamed, add), executor.For(isMissed, refuseWithoutAuth))
 }

@@ -50,9 +50,9 @@ func Open(given Toolkits, openers map[string]Opener) (*Group, error) {
 // refuses the call, which would otherwise reach the real server in place of a fake.
 func (t Toolkits) replaces(name string, openers map[string]Opener) bool {
 	for key, backend := range t {
-		folded, own := suggest.Fold(key), suggest.Fold(name)
+		same, slip := suggest.Compare(key, name, "")
 		isAnothers := key != name && openers[key] != nil
-		if backend != nil && !isAnothers && (folded == own || suggest.IsSlip(folded, own)) {
+		if backend != nil && !isAnothers && (same || slip) {
 			return true
 		}
 	}

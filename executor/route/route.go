@@ -24,13 +24,12 @@ func (t Toolkits) Execute(ctx context.Context, call *executor.Call) (*executor.R
 	if backend := t[tool.Toolkit()]; backend != nil {
 		return backend.Execute(ctx, call)
 	}
-	own := suggest.Fold(tool.Toolkit())
 	for _, name := range t.Toolkits() {
-		switch folded := suggest.Fold(name); {
-		case t[name] == nil || folded == "" || tool.Spec.Generated.HasLookalike("toolkit", name):
-		case folded == own:
+		switch same, slip := suggest.Compare(name, tool.Toolkit(), tool.Service()); {
+		case t[name] == nil || name == Others || tool.Spec.Generated.HasLookalike("toolkit", name):
+		case same:
 			return t[name].Execute(ctx, call)
-		case suggest.IsSlip(folded, own), folded == suggest.Fold(tool.Service()):
+		case slip:
 			return nil, executor.Errorf(executor.Misconfigured, "route.Toolkits has %q, which looks like a slip for %q; correct it, or give %[2]q an entry too", name, tool.Toolkit())
 		}
 	}

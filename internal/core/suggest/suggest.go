@@ -74,3 +74,13 @@ func IsSlip(a, b string) bool {
 	isSwap := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 	return (isSwap || len(a) <= 1 && len(b) <= 1) && !strings.ContainsAny(a+b, ".0123456789")
 }
+
+// Compare holds a name that a program wrote against a thing's own. same says that they differ at most in letter
+// case or punctuation, and slip that the name just misses: it is a slip away, or is the thing's former name.
+func Compare(name, own, former string) (same, slip bool) {
+	folded, foldedOwn := Fold(name), Fold(own)
+	if name == own || folded != "" && folded == foldedOwn {
+		return true, false
+	}
+	return false, IsSlip(folded, foldedOwn) || folded != "" && folded == Fold(former)
+}
