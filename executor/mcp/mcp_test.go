@@ -45,7 +45,7 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	result, err := ex.Dispatch(ctx, tools[0], []byte(`{"text": "hello"}`))
+	result, err := ex.Dispatch(ctx, tools[0], []byte(`{"text":"hello"}`))
 	fmt.Println(tools[0].Slug(), result.Text(), err)
 	// Output: echo {"text":"hello"} <nil>
 }

@@ -154,6 +154,11 @@ func say(arguments []byte, id string) {
 
 // httpServer gives the official SDK's server. seen is told of each call before it is answered.
 func httpServer(opts *sdk.StreamableHTTPOptions, seen func(context.Context, *sdk.CallToolRequest)) http.Handler {
+	server := sdkServer(seen)
+	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, opts)
+}
+
+func sdkServer(seen func(context.Context, *sdk.CallToolRequest)) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "demo", Version: "1.2"}, &sdk.ServerOptions{PageSize: 1})
 	for name, schema := range map[string]string{"echo": `{"type":"object"}`, "stall": `{"type":"object"}`, "routed": routedSchema} {
 		server.AddTool(&sdk.Tool{Name: name, InputSchema: json.RawMessage(schema)}, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
@@ -161,7 +166,7 @@ func httpServer(opts *sdk.StreamableHTTPOptions, seen func(context.Context, *sdk
 			return &sdk.CallToolResult{StructuredContent: req.Params.Arguments}, nil
 		})
 	}
-	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, opts)
+	return server
 }
 
 const routedSchema = `{"type":"object","properties":{"region":{"type":"string","x-mcp-header":"Region"}}}`

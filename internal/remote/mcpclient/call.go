@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolbind/toolbind/internal/remote/mcpwire"
 	"github.com/toolbind/toolbind/internal/remote/transport"
 )
 
@@ -18,7 +19,7 @@ type Call struct {
 	Caller
 	Tool        string
 	InputSchema string
-	Arguments   json.RawMessage
+	Arguments   json.RawMessage // which the executor has checked
 
 	// OnProgress and Ask may be nil. They run on the goroutine that calls Execute.
 	OnProgress func(context.Context, Progress)
@@ -61,7 +62,7 @@ func (c *Client) execute(ctx context.Context, call Call, listAgain bool) (*trans
 			return nil, notSent(err, s.peer())
 		}
 	}
-	if _, isUnsendable := s.unsendable.Load(call.Tool); isUnsendable {
+	if areValid, isMarked := s.marked.Load(call.Tool); isMarked && !areValid.(bool) {
 		return nil, transport.Failf(transport.Unavailable, "%s gives this tool an invalid %s, so no client may call it", s.peer().Name, headerMark)
 	}
 	v := newVisitor(s, call)
@@ -82,15 +83,15 @@ func (c *Client) execute(ctx context.Context, call Call, listAgain bool) (*trans
 const mostRounds = 10
 
 // rounds sends the call, and again with the answers for as long as the server's result is a list of questions.
-func (s *session) rounds(ctx context.Context, call Call, v *visitor) ([]byte, error) {
-	params := mcp.CallToolParams{Name: call.Tool, Arguments: call.Arguments}
+func (s *session) rounds(ctx context.Context, call Call, v *visitor) (reply, error) {
+	params, withheld := s.params(call)
 	for round := 1; ; round++ {
 		params.Meta = v.meta(ctx)
-		result, err := s.send(ctx, params, v)
+		result, err := s.send(ctx, params, withheld, v)
 		if err != nil || call.Ask == nil || round == mostRounds {
 			return result, err
 		}
-		members := readObject(result)
+		members := result.members
 		if members.text("resultType") != inputRequired {
 			return result, nil
 		}
@@ -102,8 +103,16 @@ func (s *session) rounds(ctx context.Context, call Call, v *visitor) ([]byte, er
 	}
 }
 
-func (s *session) send(ctx context.Context, params mcp.CallToolParams, v *visitor) ([]byte, error) {
-	x := &exchange{reduce: unlessFinal, visitor: v}
+// params keeps the arguments from the SDK, unless it must copy some into headers.
+func (s *session) params(call Call) (_ mcp.CallToolParams, withheld []mcpwire.Member) {
+	if _, isMarked := s.marked.Load(call.Tool); isMarked {
+		return mcp.CallToolParams{Name: call.Tool, Arguments: call.Arguments}, nil
+	}
+	return mcp.CallToolParams{Name: call.Tool}, []mcpwire.Member{mcpwire.NewMember("arguments", call.Arguments)}
+}
+
+func (s *session) send(ctx context.Context, params mcp.CallToolParams, withheld []mcpwire.Member, v *visitor) (reply, error) {
+	x := &exchange{reduce: unlessFinal, withheld: withheld, visitor: v}
 	isTask := s.needsTask(params.Name)
 	if isTask {
 		x.rewrite = asTask
@@ -129,8 +138,8 @@ func notSent(err error, peer transport.Peer) *transport.Failure {
 }
 
 // unlessFinal spares the SDK a second decoding of every result but those that only ask for another round.
-func unlessFinal(result []byte) []byte {
-	members := readObject(result)
+func unlessFinal(result reply) []byte {
+	members := result.members
 	if members.text("resultType") != inputRequired || len(readObject(members["inputRequests"])) > 0 {
 		return []byte("{}")
 	}

@@ -113,11 +113,11 @@ func newHandshake() *exchange { return &exchange{handshake: true, reduce: plainG
 
 // plainGreeting leaves the SDK only what it needs of the answer to initialize. It would
 // refuse the server over the rest, such as a capability that PHP has written as [].
-func plainGreeting(result []byte) []byte {
-	members := readObject(result)
+func plainGreeting(result reply) []byte {
+	members := result.members
 	revision := members.text("protocolVersion")
 	if revision == "" {
-		return result
+		return result.text
 	}
 	if revision == "2024-10-07" { // a draft of the first, which the TypeScript SDK still takes
 		revision = firstRevision
@@ -153,6 +153,6 @@ func (s *session) open(ctx context.Context, x *exchange, revision string, transp
 		return err
 	}
 	s.revision.Store(&s.sdk.InitializeResult().ProtocolVersion)
-	s.runsTasks = declaresTasks(x.snapshot().result)
+	s.runsTasks = declaresTasks(x.snapshot().result.text)
 	return nil
 }

@@ -144,6 +144,11 @@ func (e *events) endEvent() {
 
 // receive takes a message, a batch, or several one after another. It reports whether data was JSON.
 func (e *events) receive(data []byte) bool {
+	first, _ := readMessage(data)
+	if response, ok := first.(*jsonrpc.Response); ok { // nothing after it counts, so the data need not be split
+		e.answer(response)
+		return true
+	}
 	var values [][]byte
 	d := jx.DecodeBytes(data)
 	for d.Next() != jx.Invalid {

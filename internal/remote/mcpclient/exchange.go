@@ -1,6 +1,7 @@
 package mcpclient
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"sync"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"github.com/toolbind/toolbind/internal/remote/mcpwire"
 	"github.com/toolbind/toolbind/internal/remote/oauth"
 )
 
@@ -15,7 +17,9 @@ import (
 type exchange struct {
 	// rewrite may change the request. reduce gives what the SDK is to see of the result. Both may be nil.
 	rewrite func(*jsonrpc.Request)
-	reduce  func(result []byte) []byte
+	reduce  func(result reply) []byte
+	// withheld are the params that the SDK is not given. They are put into the request as it leaves.
+	withheld []mcpwire.Member
 	// handshake says that the SDK must see a refusal itself, to try another revision.
 	handshake bool
 
@@ -36,7 +40,7 @@ type facts struct {
 	mayHaveLeft bool
 
 	answered bool
-	result   []byte
+	result   reply
 	refusal  *jsonrpc.Error
 	fault    error  // of the transport
 	aside    string // what the server said in place of an answer
@@ -47,6 +51,12 @@ type facts struct {
 	challenge  string
 	inSession  bool
 	wantsToken *oauth.Challenge // or nil
+}
+
+// reply is a result as the server wrote it.
+type reply struct {
+	text    []byte
+	members object // nil unless it is an object
 }
 
 type exchangeKey struct{}
@@ -63,6 +73,12 @@ func exchangeOf(ctx context.Context) *exchange {
 		return x
 	}
 	return &exchange{abort: func() {}}
+}
+
+// complete gives the whole request, from what the SDK has written. It copies, since the request may still be leaving when its caller has given up.
+func (x *exchange) complete(request []byte, end string) ([]byte, error) {
+	pieces, err := mcpwire.Set(request, x.withheld...)
+	return bytes.Join(append(pieces, []byte(end)), nil), err
 }
 
 func (x *exchange) note(change func(*facts)) {
@@ -94,7 +110,7 @@ func (x *exchange) take(response *jsonrpc.Response) {
 	if x.answered {
 		return
 	}
-	x.answered, x.result = true, response.Result
+	x.answered, x.result = true, reply{response.Result, readObject(response.Result)}
 	x.refusal, _ = errors.AsType[*jsonrpc.Error](response.Error)
 	switch {
 	case response.Error != nil:
@@ -102,6 +118,6 @@ func (x *exchange) take(response *jsonrpc.Response) {
 		x.fault = errors.New("the response has neither a result nor an error")
 		response.Error = x.fault
 	case x.reduce != nil:
-		response.Result = x.reduce(response.Result)
+		response.Result = x.reduce(x.result)
 	}
 }

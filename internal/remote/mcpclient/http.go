@@ -28,6 +28,9 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	ctx, mayHaveLeft := transport.Watch(req.Context())
 	req = req.Clone(ctx)
+	if err := x.completeBody(req); err != nil {
+		return nil, err
+	}
 	t.authorize(req)
 	if token != "" {
 		req.Header.Set("Authorization", "Bearer "+token)
@@ -65,6 +68,22 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, errors.New(resp.Status)
 	}
 	return resp, nil
+}
+
+// completeBody puts into a request what was withheld from the SDK.
+func (x *exchange) completeBody(req *http.Request) error {
+	if x.withheld == nil || req.Body == nil {
+		return nil
+	}
+	defer req.Body.Close()
+	written, err := io.ReadAll(req.Body)
+	if err != nil {
+		return err
+	}
+	body, err := x.complete(written, "")
+	req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	return err
 }
 
 func (t *roundTripper) authorize(req *http.Request) {

@@ -111,26 +111,25 @@ func (s *session) page(ctx context.Context, cursor *jsontree.Value) (_ *jsontree
 	if err != nil {
 		return nil, 0, err
 	}
-	if failure := incomplete(readObject(result), s.peer()); failure != nil {
+	if failure := incomplete(result.members, s.peer()); failure != nil {
 		return nil, 0, failure
 	}
-	page, err := transport.Tree(result)
-	s.noteUnsendable(page.Get("tools").Elements(), valid.Tools)
-	return page, len(result), err
+	page, err := transport.Tree(result.text)
+	s.noteMarks(page.Get("tools").Elements(), valid.Tools)
+	return page, len(result.text), err
 }
 
-// noteUnsendable finds the tools with marks that the SDK has left out of its own list.
-func (s *session) noteUnsendable(tools []*jsontree.Value, valid []*mcp.Tool) {
+// noteMarks finds the tools with marks. The SDK has left those with invalid ones out of its own list.
+func (s *session) noteMarks(tools []*jsontree.Value, valid []*mcp.Tool) {
 	if s.client.url == nil || *s.revision.Load() <= lastWithHandshake {
 		return
 	}
 	for _, tool := range tools {
 		name := tool.Get("name").Str()
-		isValid := slices.ContainsFunc(valid, func(t *mcp.Tool) bool { return t.Name == name })
-		if !isValid && bytes.Contains(tool.JSON(), []byte(headerMark)) {
-			s.unsendable.Store(name, true)
+		if bytes.Contains(tool.JSON(), []byte(headerMark)) {
+			s.marked.Store(name, slices.ContainsFunc(valid, func(t *mcp.Tool) bool { return t.Name == name }))
 		} else {
-			s.unsendable.Delete(name)
+			s.marked.Delete(name)
 		}
 	}
 }
@@ -145,10 +144,10 @@ func withCursor(params []byte, cursor *jsontree.Value) []byte {
 }
 
 // toolsWithHeaders leaves the SDK only the tools for which it must set headers, and no reason to cache the page.
-func toolsWithHeaders(result []byte) []byte {
+func toolsWithHeaders(result reply) []byte {
 	var tools []*jsontree.Value
-	if bytes.Contains(result, []byte(headerMark)) {
-		page, _ := transport.Tree(result) // the caller reports a page that cannot be read
+	if bytes.Contains(result.text, []byte(headerMark)) {
+		page, _ := transport.Tree(result.text) // the caller reports a page that cannot be read
 		tools = slices.DeleteFunc(page.Get("tools").Elements(), func(tool *jsontree.Value) bool {
 			return !bytes.Contains(tool.JSON(), []byte(headerMark))
 		})

@@ -14,8 +14,8 @@ import (
 const inputRequired = "input_required"
 
 // readResult reads the result of a call. The tool has run, so a result in the wrong form is kept as far as it can be.
-func readResult(data []byte, peer transport.Peer) (*transport.Result, error) {
-	members := readObject(data)
+func readResult(answer reply, peer transport.Peer) (*transport.Result, error) {
+	members := answer.members
 	if failure := incomplete(members, peer); failure != nil {
 		return nil, failure
 	}
@@ -27,7 +27,7 @@ func readResult(data []byte, peer transport.Peer) (*transport.Result, error) {
 		result.Parts = append(result.Parts, readPart(block))
 	}
 	if result.JSON == nil && result.Parts == nil && holdsOwnData(members) {
-		result.JSON = slices.Clone(data)
+		result.JSON = slices.Clone(answer.text)
 	}
 	if result.Failed {
 		result.JSON = []byte(peer.Secrets.Hide(string(result.JSON)))

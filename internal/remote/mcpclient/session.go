@@ -39,9 +39,9 @@ type session struct {
 	runsTasks bool
 	// taskTools are the tools that run only as tasks. It is nil until the tools have been listed.
 	taskTools atomic.Pointer[[]string]
-	// unsendable has the names of the tools whose marks for headers are invalid, which the specification forbids to call.
-	unsendable sync.Map
-	probe      atomic.Pointer[probe] // set while the child is suspected of hanging
+	// marked has the names of the tools that mark arguments for headers, and whether the marks are valid. If not, the specification forbids a call.
+	marked sync.Map
+	probe  atomic.Pointer[probe] // set while the child is suspected of hanging
 
 	// A retired session takes no new requests, and ends when its users are done.
 	retired context.Context
@@ -83,7 +83,7 @@ func (s *session) run() {
 }
 
 // request runs send, which makes one request through the SDK, and gives the result as the server wrote it.
-func (s *session) request(ctx context.Context, x *exchange, hasEffect bool, send func(context.Context) error) ([]byte, error) {
+func (s *session) request(ctx context.Context, x *exchange, hasEffect bool, send func(context.Context) error) (reply, error) {
 	ctx, cancel := transport.Limit(ctx, s.client.server.Timeout)
 	defer cancel()
 	defer context.AfterFunc(s.client.life, cancel)()
@@ -99,5 +99,5 @@ func (s *session) request(ctx context.Context, x *exchange, hasEffect bool, send
 	if s.child != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		s.suspect(time.Since(started))
 	}
-	return nil, s.explain(ctx, x, err, hasEffect)
+	return reply{}, s.explain(ctx, x, err, hasEffect)
 }

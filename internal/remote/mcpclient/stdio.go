@@ -45,11 +45,15 @@ func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
+	line, err = x.complete(line, "\n")
+	if err != nil {
+		return err
+	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	select {
-	case s.child.outgoing <- append(line, '\n'):
+	case s.child.outgoing <- line:
 		x.note(func(f *facts) { f.mayHaveLeft = true })
 		return nil
 	case <-ctx.Done():

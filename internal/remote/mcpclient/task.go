@@ -31,8 +31,8 @@ func asTask(request *jsonrpc.Request) {
 }
 
 // awaitTask gives the result of the task that a call has started.
-func (s *session) awaitTask(ctx context.Context, started []byte, v *visitor) ([]byte, error) {
-	id := readObject(readObject(started)["task"])["taskId"]
+func (s *session) awaitTask(ctx context.Context, started reply, v *visitor) (reply, error) {
+	id := readObject(started.members["task"])["taskId"]
 	if id == nil {
 		return started, nil // the server ran the call directly
 	}
@@ -56,11 +56,11 @@ func (s *session) awaitTask(ctx context.Context, started []byte, v *visitor) ([]
 			failure.Code, failure.Err = transport.OutcomeUnknown, nil
 		}
 	}
-	return nil, failure
+	return reply{}, failure
 }
 
 // aboutTask sends a request that the SDK does not have, in the place of a ping.
-func (s *session) aboutTask(ctx context.Context, method string, id []byte, v *visitor) ([]byte, error) {
+func (s *session) aboutTask(ctx context.Context, method string, id []byte, v *visitor) (reply, error) {
 	x := &exchange{visitor: v, reduce: unlessFinal, rewrite: func(request *jsonrpc.Request) {
 		request.Method, request.Params = method, slices.Concat([]byte(`{"taskId":`), id, []byte("}"))
 	}}

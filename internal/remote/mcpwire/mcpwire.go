@@ -18,17 +18,14 @@ type Member struct {
 	Value []byte
 }
 
-// NewMember reports whether value is JSON. It does not change value, and may share its bytes.
-func NewMember(name string, value []byte) (Member, bool) {
-	if !jx.Valid(value) {
-		return Member{}, false
-	}
+// NewMember takes a value that is known to be JSON, and puts it on one line. It does not change value, and may share its bytes.
+func NewMember(name string, value []byte) Member {
 	if bytes.IndexByte(value, '\n') < 0 && bytes.IndexByte(value, '\r') < 0 {
-		return Member{name, value}, true
+		return Member{name, value}
 	}
 	compact := jsontext.Value(value).Clone()
-	err := compact.Compact()
-	return Member{name, compact}, err == nil
+	_ = compact.Compact() // it fails only at what is not JSON
+	return Member{name, compact}
 }
 
 // Pieces are a message, in order. They spare a copy of its large parts.

@@ -16,20 +16,19 @@ func decode(t *testing.T, data []byte) (value any) {
 	return value
 }
 
-// Whatever the value, the message is refused or is what encoding/json would have written, and on one line.
+// Whatever the value, the message is what encoding/json would have written, and on one line.
 func FuzzSet(f *testing.F) {
 	for _, seed := range []string{
-		"", "{}", "1e999", "{\r\n\t\"a\": \"b \\n c\",\n\"a\": 1.50}\n", "\"\u2028\u2029\u2027\"", "[\"\xff\\ud83d\"\n]", `{},"id":2`, `1}}` + "\n" + `{"a":{"b":1`, "\"\n\"",
+		"{}", "1e999", "{\r\n\t\"a\": \"b \\n c\",\n\"a\": 1.50}\n", "\"\u2028\u2029\u2027\"", "[\"\xff\\ud83d\"\n]",
 	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, value []byte) {
-		before := string(value)
-		member, isJSON := NewMember("arguments", value)
-		require.Equal(t, json.Valid(value), isJSON)
-		if !isJSON {
+		if !json.Valid(value) {
 			return
 		}
+		before := string(value)
+		member := NewMember("arguments", value)
 		pieces, err := Set([]byte(`{"params":{"arguments":{},"name":"a"},"id":1}`), member, Member{"more", []byte("2")})
 		require.NoError(t, err)
 		got := bytes.Join(pieces, nil)

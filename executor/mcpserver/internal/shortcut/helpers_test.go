@@ -150,7 +150,7 @@ func (d dice) call(tool, revision string) string {
 			mcp.MetaKeyProtocolVersion, d.mostly(`"2026-07-28"`, `"2025-11-25"`, `"2099-01-01"`, "1", "null", ""),
 			mcp.MetaKeyClientInfo, d.mostly(`{"name":"c","version":"1"}`, "", "null", `{"name":1}`, `{"NAME":1}`),
 			mcp.MetaKeyClientCapabilities, d.mostly(d.any("{}", `{"roots":{"listChanged":true},"elicitation":{"url":{}}}`), "", "null", "[]", `{"roots":null}`, `{"sampling":1}`),
-			mcp.MetaKeyLogLevel, d.mostly("", `"debug"`),
+			mcp.MetaKeyLogLevel, d.mostly("", `"debug"`), //nolint:staticcheck // clients still send it
 		)
 	}
 	arguments := d.any(

@@ -24,12 +24,12 @@ func (c *call) readMeta(meta []byte) error {
 		Info         *mcp.Implementation `json:"io.modelcontextprotocol/clientInfo"`
 		Capabilities *struct {
 			mcp.ClientCapabilities
-			Roots *mcp.RootCapabilities `json:"roots"`
+			Roots *mcp.RootCapabilities `json:"roots"` //nolint:staticcheck // clients still send it
 		} `json:"io.modelcontextprotocol/clientCapabilities"`
 	}
 	err := json.Unmarshal(meta, &client)
 	_, hasInfo := c.params.Meta[mcp.MetaKeyClientInfo]
-	_, wantsLogs := c.params.Meta[mcp.MetaKeyLogLevel]
+	_, wantsLogs := c.params.Meta[mcp.MetaKeyLogLevel] //nolint:staticcheck // clients still send it
 	if err != nil || revision != withoutHandshake || client.Capabilities == nil || hasInfo && client.Info == nil || wantsLogs {
 		return errUnusual
 	}

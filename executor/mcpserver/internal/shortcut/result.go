@@ -5,6 +5,7 @@ import (
 	"maps"
 	"sync"
 
+	"github.com/go-faster/jx"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -26,8 +27,8 @@ func (c *call) keep(result *mcp.CallToolResult) *mcp.CallToolResult {
 		rest.Content = nil
 	}
 	data, _ := result.StructuredContent.(json.RawMessage)
-	if member, isJSON := mcpwire.NewMember("structuredContent", data); isJSON {
-		c.kept = append(c.kept, member)
+	if jx.Valid(data) {
+		c.kept = append(c.kept, mcpwire.NewMember("structuredContent", data))
 		rest.StructuredContent = nil
 	}
 	if c.client != nil { // without a handshake, each result names the server
