@@ -1,69 +1,48 @@
 package mcpclient
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
-// strays keeps the responses on stdio that match no request: those with a null or a wrong id, and those
-// that cannot be read. Each probably answers one of the requests that were waiting when it came. Once the others
-// have had their own answers, that one is known, and it fails with the server's words instead of timing out.
+// strays works out which request a stray response was meant for, where all requests share one stream.
+// That request then fails with the server's words, instead of waiting for its timeout.
 //
-// A response that has another explanation accuses no request, since a slow error is better than a healthy call failed.
-// A stray result is never used, since it may be another call's. All fields are under the tap's lock. A nil one does nothing.
+// Say that requests 1 and 2 wait, and an error without an id comes. Both are suspects. When 2 gets its own answer,
+// only 1 is left, and it fails unless its own answer follows soon.
+//
+// A stray that has another explanation fails no request, since a slow error is better than a healthy call failed.
+// A stray result is never used, since it may be another call's.
+//
+// The tap holds its lock when it calls a method. The methods of a nil strays do nothing.
 type strays struct {
-	tap  *tap
-	open []stray
+	tap *tap
+	// unexplained are the strays that still have suspects, the oldest first.
+	unexplained []stray
+	// harmless has the descriptions of strays that turned out to be meant for no request. Their like are ignored.
+	harmless map[string]bool
+
 	// lastID is the highest id of a request so far. The SDK counts from 1.
 	lastID int64
-	// owed has the requests that were given up, and have had no response.
-	owed map[jsonrpc.ID]bool
-	// cancellations has, for each that the server may yet refuse, lastID when it was sent.
+	// abandoned has the requests that were given up, and that the server may still answer.
+	abandoned map[jsonrpc.ID]bool
+	// cancellations are those that the server may still refuse. Each is the lastID of the time when it was sent.
 	cancellations []int64
-	// noise has the words of strays that turned out to answer no request.
-	noise map[string]bool
-}
-
-type stray struct {
-	words    string
-	refusal  *jsonrpc.Error // or nil
-	suspects []jsonrpc.ID
 }
 
 const (
-	// How long a request may still get its own answer after a stray: where nothing else
-	// explains the stray, and where it may answer a notification or an abandoned request.
-	sureWait, doubtfulWait = 250 * time.Millisecond, 3 * time.Second
-	mostStrays             = 100
+	// sureWait is how long a request may still get its own answer, where nothing else explains the stray.
+	sureWait = 250 * time.Millisecond
+	// doubtfulWait is the same, where the stray may answer a notification or an abandoned request.
+	doubtfulWait = 3 * time.Second
+	// mostStrays bounds the unexplained ones, and the harmless ones.
+	mostStrays = 100
 )
 
 func newStrays(t *tap) *strays {
-	return &strays{tap: t, owed: map[jsonrpc.ID]bool{}, noise: map[string]bool{}}
-}
-
-func newStray(response *jsonrpc.Response) stray {
-	if refusal, ok := errors.AsType[*jsonrpc.Error](response.Error); ok {
-		return stray{words: describeError(refusal) + " (without the id of any request)", refusal: refusal}
-	}
-	if response.Error != nil {
-		return stray{words: response.Error.Error()}
-	}
-	return stray{words: wrongID(response.ID)}
-}
-
-func (s stray) hasCode(codes ...int64) bool {
-	return s.refusal != nil && slices.Contains(codes, s.refusal.Code)
-}
-
-// isAcknowledgement knows the empty result with which some servers answer a notification.
-func isAcknowledgement(response *jsonrpc.Response) bool {
-	return !response.ID.IsValid() && response.Error == nil && (response.Result == nil || string(bytes.Join(bytes.Fields(response.Result), nil)) == "{}")
+	return &strays{tap: t, abandoned: map[jsonrpc.ID]bool{}, harmless: map[string]bool{}}
 }
 
 // number gives 0 for an id that is no number.
@@ -72,133 +51,127 @@ func number(id jsonrpc.ID) int64 {
 	return n
 }
 
-func wrongID(id jsonrpc.ID) string {
-	if !id.IsValid() {
-		return "a result without an id"
-	}
-	return fmt.Sprintf("a result with the id %v, which is not the request's", id.Raw())
-}
-
-// add takes a response that matched no request. It and notified take the tap's lock; the other methods are called with it.
-func (s *strays) add(response *jsonrpc.Response) {
+func (s *strays) requestSent(id jsonrpc.ID) {
 	if s == nil {
 		return
 	}
-	s.tap.mu.Lock()
-	defer s.tap.mu.Unlock()
-	if n := number(response.ID); n >= 1 && n <= s.lastID { // a late answer, or a second one
-		delete(s.owed, response.ID)
-		return
-	}
-	found := newStray(response)
-	if isAcknowledgement(response) || strings.Contains(found.words, "notifications/") {
-		return
-	}
-	for id, x := range s.tap.waiting {
-		found.suspects = append(found.suspects, id)
-		x.note(func(f *facts) { f.aside = found.words })
-	}
-	if len(s.cancellations) > 0 && found.hasCode(jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidRequest) {
-		s.cancellations = s.cancellations[1:]
-		return
-	}
-	if !s.noise[found.words] && len(s.open) < mostStrays {
-		s.open = append(s.open, found)
-		s.review()
-	}
+	s.lastID = max(s.lastID, number(id))
 }
 
-// sent takes each request.
-func (s *strays) sent(id jsonrpc.ID) {
-	if s != nil {
-		s.lastID = max(s.lastID, number(id))
-	}
-}
-
-// notified takes each message that is no request.
-func (s *strays) notified(msg jsonrpc.Message) {
-	if notice, ok := msg.(*jsonrpc.Request); s == nil || !ok || notice.Method != "notifications/cancelled" {
+func (s *strays) cancellationSent() {
+	if s == nil {
 		return
 	}
-	s.tap.mu.Lock()
-	defer s.tap.mu.Unlock()
 	s.cancellations = append(s.cancellations, s.lastID)
 }
 
-// answered clears a request of suspicion. The server is also past the cancellations that were sent before it.
-func (s *strays) answered(id jsonrpc.ID) {
-	if s != nil {
-		s.cancellations = slices.DeleteFunc(s.cancellations, func(lastID int64) bool { return lastID < number(id) })
-		s.review()
-	}
-}
-
-// abandoned takes a request that has had no answer. A stray may have been its own, and so no longer accuses another.
-func (s *strays) abandoned(id jsonrpc.ID) {
+func (s *strays) requestAnswered(id jsonrpc.ID) {
 	if s == nil {
 		return
 	}
-	i := slices.IndexFunc(s.open, func(found stray) bool { return slices.Contains(found.suspects, id) })
-	if i >= 0 {
-		s.open = slices.Delete(s.open, i, i+1)
+	// The server has got past the cancellations that were sent before this request.
+	s.cancellations = slices.DeleteFunc(s.cancellations, func(sentAfter int64) bool { return sentAfter < number(id) })
+	s.review()
+}
+
+func (s *strays) requestAbandoned(id jsonrpc.ID) {
+	if s == nil {
+		return
+	}
+	own := slices.IndexFunc(s.unexplained, func(one stray) bool { return slices.Contains(one.suspects, id) })
+	if own >= 0 { // that stray may have been its answer, and so must fail no other request
+		s.unexplained = slices.Delete(s.unexplained, own, own+1)
 	} else {
-		s.owed[id] = true
+		s.abandoned[id] = true
 	}
 	s.review()
 }
 
-// review looks for strays that have no more suspects than there are of them, and schedules the end of those requests.
-func (s *strays) review() {
-	if len(s.open) == 0 {
+// add takes a response for which no request waits.
+func (s *strays) add(response *jsonrpc.Response) {
+	if s == nil {
 		return
 	}
-	answersOwed := len(s.owed) > 0
-	var open []stray
-	for _, found := range s.open {
-		found.suspects = slices.DeleteFunc(slices.Clone(found.suspects), s.isSettled)
-		if len(found.suspects) > 0 {
-			open = append(open, found)
-		} else if !answersOwed && len(s.noise) < mostStrays {
-			s.noise[found.words] = true
+	if id := number(response.ID); id >= 1 && id <= s.lastID { // a late answer, or a second one
+		delete(s.abandoned, response.ID)
+		return
+	}
+	found := newStray(response)
+	if isAcknowledgement(response) || found.namesNotification() {
+		return
+	}
+	for id, x := range s.tap.waiting {
+		found.suspects = append(found.suspects, id)
+		x.note(func(f *facts) { f.aside = found.description }) // for its error, should it time out
+	}
+	if len(s.cancellations) > 0 && found.mayRefuseNotification() {
+		s.cancellations = s.cancellations[1:]
+		return
+	}
+	if s.harmless[found.description] || len(s.unexplained) >= mostStrays {
+		return
+	}
+	s.unexplained = append(s.unexplained, found)
+	s.review()
+}
+
+// review schedules the failure of the requests that the strays must have been meant for.
+func (s *strays) review() {
+	s.clearSuspects()
+	for i, latest := range s.unexplained {
+		// Whatever an earlier stray still suspects was waiting when this one came, so this one suspects it too.
+		// With no more suspects than strays, each suspect has had one.
+		causes := s.unexplained[:i+1]
+		if len(latest.suspects) <= len(causes) {
+			s.failAfter(s.patienceWith(latest), latest.suspects, slices.Clone(causes))
 		}
 	}
-	s.open = open
-	// A stray's suspects include those of every earlier one that still wait.
-	for i, found := range open {
-		if len(found.suspects) > i+1 {
-			continue
+}
+
+// clearSuspects drops the suspects that no longer wait, and the strays that are left without any.
+func (s *strays) clearSuspects() {
+	var kept []stray
+	for _, one := range s.unexplained {
+		one.suspects = slices.DeleteFunc(slices.Clone(one.suspects), s.isSettled) // a timer may hold the old list
+		switch {
+		case len(one.suspects) > 0:
+			kept = append(kept, one)
+		case len(s.abandoned) == 0 && len(s.harmless) < mostStrays: // else it may have answered an abandoned request
+			s.harmless[one.description] = true
 		}
-		wait := sureWait
-		if answersOwed || found.hasCode(jsonrpc.CodeMethodNotFound) {
-			wait = doubtfulWait
-		}
-		causes := slices.Clone(open[:i+1])
-		time.AfterFunc(wait, func() { s.fail(found.suspects, causes) })
 	}
+	s.unexplained = kept
 }
 
 func (s *strays) isSettled(id jsonrpc.ID) bool { return s.tap.waiting[id] == nil }
 
-// fail ends the requests, unless one of them has been settled since.
-func (s *strays) fail(ids []jsonrpc.ID, causes []stray) {
-	s.tap.mu.Lock()
-	defer s.tap.mu.Unlock()
-	if slices.ContainsFunc(ids, s.isSettled) {
-		return
+func (s *strays) patienceWith(one stray) time.Duration {
+	if len(s.abandoned) > 0 || one.hasCode(jsonrpc.CodeMethodNotFound) {
+		return doubtfulWait
 	}
-	var words []string
-	for _, cause := range causes {
-		words = append(words, cause.words)
-	}
-	fault := errors.New("it sent " + strings.Join(slices.Compact(words), "; and "))
-	for _, id := range ids {
-		x := s.tap.waiting[id]
-		x.note(func(f *facts) {
-			f.fault, f.aside = fault, ""
-			if x.handshake {
-				f.refusal = causes[0].refusal
-			}
-		})
-		x.abort()
-	}
+	return sureWait
+}
+
+// failAfter ends the requests, unless one of them is settled in the meantime.
+func (s *strays) failAfter(wait time.Duration, ids []jsonrpc.ID, causes []stray) {
+	time.AfterFunc(wait, func() {
+		s.tap.mu.Lock()
+		defer s.tap.mu.Unlock()
+		if slices.ContainsFunc(ids, s.isSettled) {
+			return
+		}
+		for _, id := range ids {
+			s.tap.waiting[id].failWith(causes)
+		}
+	})
+}
+
+func (x *exchange) failWith(causes []stray) {
+	x.note(func(f *facts) {
+		f.fault, f.aside = faultOf(causes), ""
+		if x.handshake { // the refusal may name a revision to try
+			f.refusal = causes[0].refusal
+		}
+	})
+	x.abort()
 }

@@ -56,14 +56,18 @@ func (t *tap) Write(ctx context.Context, msg jsonrpc.Message) error {
 	x.note(func(f *facts) { *f = facts{id: request.ID, sent: time.Now(), mayHaveLeft: f.mayHaveLeft} })
 	t.mu.Lock()
 	t.waiting[request.ID] = x
-	t.strays.sent(request.ID)
+	t.strays.requestSent(request.ID)
 	t.mu.Unlock()
 	return t.Connection.Write(ctx, msg)
 }
 
 // writeAside sends what is no part of x's request, such as its cancellation. Only a handshake fails with it.
 func (t *tap) writeAside(ctx context.Context, x *exchange, msg jsonrpc.Message) error {
-	t.strays.notified(msg)
+	if notice, ok := msg.(*jsonrpc.Request); ok && notice.Method == "notifications/cancelled" {
+		t.mu.Lock()
+		t.strays.cancellationSent()
+		t.mu.Unlock()
+	}
 	own := new(exchange)
 	err := t.Connection.Write(context.WithValue(ctx, exchangeKey{}, own), msg)
 	seen := own.snapshot()
@@ -97,7 +101,9 @@ func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
 			if t.match(msg) {
 				return msg, nil
 			}
+			t.mu.Lock()
 			t.strays.add(msg)
+			t.mu.Unlock()
 		case *jsonrpc.Request:
 			if !t.route(msg) {
 				return msg, nil
@@ -120,7 +126,7 @@ func (t *tap) match(response *jsonrpc.Response) bool {
 	x := t.waiting[response.ID]
 	if x != nil {
 		delete(t.waiting, response.ID)
-		t.strays.answered(response.ID)
+		t.strays.requestAnswered(response.ID)
 	}
 	t.mu.Unlock()
 	if x != nil {
@@ -136,7 +142,7 @@ func (t *tap) forget(x *exchange) {
 	defer t.mu.Unlock()
 	if t.waiting[id] == x {
 		delete(t.waiting, id)
-		t.strays.abandoned(id)
+		t.strays.requestAbandoned(id)
 		t.noteAbandoned(x)
 	}
 }
