@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os/exec"
 
 	m3client "github.com/mark3labs/mcp-go/client"
 	m3 "github.com/mark3labs/mcp-go/mcp"
@@ -119,11 +118,17 @@ var errNoText = errors.New("the result is a failure, or is not one text")
 
 func officialClient(work workload, url string, command []string) (client, error) {
 	var over sdk.Transport = &sdk.StreamableClientTransport{Endpoint: url, MaxEventSize: longestMessage()}
-	if url == "" {
-		over = &sdk.CommandTransport{Command: exec.Command(command[0], command[1:]...)}
+	stop := func() {}
+	if url == "" { // as its CommandTransport does, which has no way to allow ten times the size
+		p, err := startCommand(command)
+		if err != nil {
+			return client{}, err
+		}
+		over, stop = &sdk.IOTransport{Reader: p.stdout, Writer: p.stdin, MaxLineLength: longestMessage()}, p.stop
 	}
 	s, err := sdk.NewClient(&sdk.Implementation{Name: "bench", Version: "1"}, nil).Connect(context.Background(), over, nil)
 	if err != nil {
+		stop()
 		return client{}, err
 	}
 	arguments := work.arguments()
@@ -137,7 +142,7 @@ func officialClient(work workload, url string, command []string) (client, error)
 		}
 		return checksumOf(work, result.Content[0].(*sdk.TextContent).Text)
 	}
-	return client{call, func() { _ = s.Close() }}, nil
+	return client{call, func() { _ = s.Close(); stop() }}, nil
 }
 
 func mark3labsClient(work workload, url string, command []string) (client, error) {

@@ -35,7 +35,7 @@ func newLink(p *process, r row) link {
 		return &httpLink{url: p.url, row: r, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: manyCallers}}}
 	}
 	l := &pipeLink{out: bufio.NewWriter(p.stdin), ended: make(chan struct{})}
-	go l.read(p.stdout)
+	go l.read(bufio.NewReaderSize(p.stdout, longestMessage()))
 	return l
 }
 

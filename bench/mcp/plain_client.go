@@ -16,7 +16,7 @@ type plainClient struct {
 	link   link
 	row    row
 	lastID atomic.Int64
-	// checked is the last response that was checked, after its id. The same bytes need not be read again.
+	// checked is the last response that was checked, from its result on. The same bytes need not be read again.
 	checked atomic.Pointer[[]byte]
 }
 

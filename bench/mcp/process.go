@@ -16,7 +16,7 @@ type transport string
 
 const overStdio, overHTTP transport = "stdio", "HTTP"
 
-// server is what one library offers. Its revision is the one that the client will speak.
+// server is what one library offers.
 type server struct {
 	stdio   func() error
 	handler http.Handler
@@ -24,6 +24,7 @@ type server struct {
 
 const plain = "plain"
 
+// servers are told the revision that their client will speak.
 var servers = map[string]func(revision string) (server, error){
 	ours: ourServer, official: officialServer, mark3labs: mark3labsServer, plain: plainServer,
 }
@@ -74,24 +75,24 @@ func command(name string, r row) []string {
 type process struct {
 	cmd    *exec.Cmd
 	stdin  io.WriteCloser
-	stdout *bufio.Reader
+	stdout io.ReadCloser
 	url    string // empty on stdio
 }
 
-func start(name string, r row) (*process, error) {
-	args := command(name, r)
+func startCommand(args []string) (*process, error) {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Stderr = os.Stderr
 	stdin, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
-		return nil, err
+	return &process{cmd: cmd, stdin: stdin, stdout: stdout}, errors.Join(inErr, outErr, cmd.Start())
+}
+
+func start(name string, r row) (*process, error) {
+	p, err := startCommand(command(name, r))
+	if err != nil || r.transport == overStdio {
+		return p, err
 	}
-	p := &process{cmd: cmd, stdin: stdin, stdout: bufio.NewReaderSize(stdout, longestMessage())}
-	if r.transport == overStdio {
-		return p, nil
-	}
-	line, err := p.stdout.ReadString('\n')
+	line, err := bufio.NewReader(p.stdout).ReadString('\n')
 	if err != nil {
 		p.stop()
 		return nil, err
