@@ -154,7 +154,7 @@ func describe(p *plan) string {
 		}
 	}
 	if types := p.node.PossibleTypes(); types != schema.AllTypes || details == nil {
-		details = slices.Insert(details, 0, withArticles(types))
+		details = append([]string{withArticles(types)}, details...)
 	}
 	return strings.Join(details, ", ")
 }

@@ -42,7 +42,8 @@ func (e *encoder) union(p *plan, at unsafe.Pointer) Faults {
 			if e.out[start+1] != '}' {
 				member += ","
 			}
-			e.out, e.reshaped = slices.Insert(e.out, start+1, []byte(member)...), true
+			others := string(e.out[start+1:])
+			e.out, e.reshaped = append(append(e.out[:start+1], member...), others...), true
 		}
 	}
 	return faults

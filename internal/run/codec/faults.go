@@ -67,6 +67,6 @@ func (fs Faults) Bounded() Faults {
 func (fs Faults) under(step jsontree.Step) {
 	for i := range fs {
 		step.Key = strings.Clone(step.Key) // it may be a view of the input
-		fs[i].Path = slices.Insert(fs[i].Path, 0, step)
+		fs[i].Path = append(jsontree.Path{step}, fs[i].Path...)
 	}
 }

@@ -85,24 +85,40 @@ func (d *decoder) firstFit(candidates []*field) (*field, error) {
 
 // rank drops the branches whose mark the object contradicts, and puts first those that declare most of its keys.
 func rank(candidates []*field, members []member) []*field {
-	declared := func(branch *field) int {
-		p, count := branch.plan, 0
-		for p.form == formPointer || p.form == formNullable {
-			p = p.elem
+	var space [8]int
+	ranked, counts := candidates[:0], space[:0]
+	for _, branch := range candidates {
+		count, isContradicted := branch.declares(members)
+		if isContradicted {
+			continue
 		}
-		if p.form != formStruct {
-			return 0
+		ranked, counts = append(ranked, branch), append(counts, count)
+		for i := len(ranked) - 1; i > 0 && counts[i-1] < count; i-- {
+			ranked[i], ranked[i-1] = ranked[i-1], ranked[i]
+			counts[i], counts[i-1] = counts[i-1], counts[i]
 		}
-		for _, m := range members {
-			if i := p.find(m.key); i >= 0 && p.fields[i].is != nil && !slices.Contains(p.fields[i].is, m.scalar) {
-				return -1
-			} else if i >= 0 {
-				count++
-			}
-		}
-		return count
 	}
-	candidates = slices.DeleteFunc(candidates, func(f *field) bool { return declared(f) < 0 })
-	slices.SortStableFunc(candidates, func(a, b *field) int { return declared(b) - declared(a) })
-	return candidates
+	return ranked
+}
+
+// declares counts the members that a branch has fields for.
+func (f *field) declares(members []member) (count int, isContradicted bool) {
+	p := f.plan
+	for p.form == formPointer || p.form == formNullable {
+		p = p.elem
+	}
+	if p.form != formStruct {
+		return 0, false
+	}
+	for _, m := range members {
+		i := p.find(m.key)
+		if i < 0 {
+			continue
+		}
+		if marks := p.fields[i].is; marks != nil && !slices.Contains(marks, m.scalar) {
+			return 0, true
+		}
+		count++
+	}
+	return count, false
 }
