@@ -28,11 +28,11 @@ func recipe(t *testing.T) []workflowStep {
 
 // pullRequest commits the changes, and runs the recipe on a fresh clone of their merge into main, as GitHub would.
 // It gives what each failed step printed, by toolbind's command.
-func (r *reader) pullRequest(steps []workflowStep) map[string]string {
+func (r *reader) pullRequest(runner *reader, steps []workflowStep) map[string]string {
 	r.must(`git checkout -qB change && git add -A && git commit -qm change
 		git checkout -qB merged main && git merge -q --no-ff -m merge change`)
-	runner := newReader(r.T, "")
-	runner.env = append(runner.env, "GITHUB_WORKSPACE="+runner.dir, "ORIGIN=file://"+r.dir)
+	require.NoError(r, os.RemoveAll(runner.dir))
+	require.NoError(r, os.Mkdir(runner.dir, 0o777))
 	failed := map[string]string{}
 	for _, step := range steps {
 		if strings.HasPrefix(step.Uses, "actions/checkout@") {
@@ -85,7 +85,9 @@ func TestTheRecipeForCIOnRealCatalogs(t *testing.T) {
 		require.NoError(t, err)
 		catalogs[name] = string(text)
 	}
-	r, steps := newReader(t, committedCopy(t)), recipe(t)
+	r, steps := newReader(t), recipe(t)
+	runner := newReader(t) // always in the same folder, so that each run finds the last one's builds in the cache
+	runner.env = append(runner.env, "GITHUB_WORKSPACE="+runner.dir, "ORIGIN=file://"+r.dir)
 	r.must("git init -qb main && git commit -q --allow-empty -m start")
 	r.install()
 	r.must(blockWith(t, "docs/tutorials/getting-started.md", "git submodule add"))
@@ -97,7 +99,7 @@ func TestTheRecipeForCIOnRealCatalogs(t *testing.T) {
 	const generate = "go tool toolbind generate"
 	r.must(generate + " && go mod tidy")
 	require.Regexp(t, `tools: \d{3} warnings`, r.must("go tool toolbind lint --quiet --top 0"), "the catalogs must have faults for the recipe to bear with")
-	require.Empty(t, r.pullRequest(steps), "the pull request that brings in toolbind and the catalogs")
+	require.Empty(t, r.pullRequest(runner, steps), "the pull request that brings in toolbind and the catalogs")
 	r.must("git branch -f main merged")
 
 	const clock, sentence = "schemas/time.json", "Get current time"
@@ -117,7 +119,7 @@ func TestTheRecipeForCIOnRealCatalogs(t *testing.T) {
 		if c.regenerate {
 			r.must(generate)
 		}
-		failed := r.pullRequest(steps)
+		failed := r.pullRequest(runner, steps)
 		if c.failingStep != "" {
 			assert.Regexp(t, `(?m)^::error file=.*title=`+c.rule+`::`, failed[c.failingStep], c.name)
 			delete(failed, c.failingStep)

@@ -2,6 +2,7 @@ package toolbind
 
 import (
 	"flag"
+	"log"
 	"maps"
 	"os"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -47,37 +49,44 @@ type reader struct {
 	status int // of the last command
 }
 
-// committedCopy gives a git repository that holds this checkout as it is now.
-func committedCopy(t *testing.T) string {
+// home holds the clone, and the readers' folders beside it. All tests share the one clone, since go tool compiles each copy anew.
+var home string
+
+func TestMain(m *testing.M) {
+	var err error
+	home, err = os.MkdirTemp("", "toolbind-pages")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(home)
+	m.Run()
+}
+
+var cloneOnce sync.Once
+
+func newReader(t *testing.T) *reader {
 	if testing.Short() {
 		t.Skip("it builds toolbind and all that it imports")
 	}
-	r := newReader(t, "")
-	r.must(`git init -q
-		tar -c -C "$CHECKOUT" --exclude=.git --exclude=node_modules . | tar -x
-		git add . && git commit -qm toolbind`)
-	return r.dir
-}
-
-func newReader(t *testing.T, clone string) *reader {
-	home := t.TempDir()
-	r := &reader{T: t, dir: filepath.Join(home, "agent")}
-	require.NoError(t, os.Mkdir(r.dir, 0o777))
-	if clone != "" {
-		require.NoError(t, os.Symlink(clone, filepath.Join(home, "toolbind")))
-	}
+	dir, err := os.MkdirTemp(home, "agent")
+	require.NoError(t, err)
+	r, clone := &reader{T: t, dir: dir}, filepath.Join(home, "toolbind")
 	checkout, err := os.Getwd()
 	require.NoError(t, err)
 	goEnv := strings.Split(r.must("go env GOMODCACHE GOPROXY GOCACHE"), "\n")
 	r.env = []string{
 		"CHECKOUT=" + checkout, "TOOLBIND_URL=file://" + clone, "XDG_CACHE_HOME=" + filepath.Join(home, "cache"), "GOCACHE=" + goEnv[2],
-		// With -trimpath, the builds in all these folders share the build cache.
-		"GOFLAGS=-buildvcs=false -trimpath", "GOWORK=off", "GOPROXY=file://" + goEnv[0] + "/cache/download," + goEnv[1], "GONOSUMDB=*",
+		"GOFLAGS=-buildvcs=false", "GOWORK=off", "GOPROXY=file://" + goEnv[0] + "/cache/download," + goEnv[1], "GONOSUMDB=*",
 		// toolbind's module is not published, so a command that tries to download it must fail.
 		"GONOPROXY=github.com/toolbind", "GOVCS=*:off",
 		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=protocol.file.allow", "GIT_CONFIG_VALUE_0=always",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 	}
+	cloneOnce.Do(func() { // of this checkout as it is now
+		r.must(`git init -q ../toolbind && cd ../toolbind
+			tar -c -C "$CHECKOUT" --exclude=.git --exclude=node_modules . | tar -x
+			git add . && git commit -qm toolbind`)
+	})
 	return r
 }
 
@@ -184,7 +193,6 @@ func (r *reader) expectSession(page, shown string) {
 // A page that has a block with a file's name is followed from top to bottom. Its files are written, its diff blocks are
 // applied, and its console blocks must print what they show. In a tutorial, the sh blocks are run too.
 func TestPagesDoWhatTheyShow(t *testing.T) {
-	clone := committedCopy(t)
 	for _, page := range slices.Sorted(maps.Keys(filesEndingIn(t, ".md"))) {
 		blocks := blocksOf(t, page)
 		if page == "README.md" || !slices.ContainsFunc(blocks, func(b block) bool { return b.file != "" }) {
@@ -192,7 +200,7 @@ func TestPagesDoWhatTheyShow(t *testing.T) {
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			r := newReader(t, clone)
+			r := newReader(t)
 			isTutorial := filepath.Base(filepath.Dir(page)) == "tutorials"
 			if !isTutorial {
 				r.install()

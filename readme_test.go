@@ -11,8 +11,8 @@ import (
 
 // The README's first screen is about the sample catalog and examples/quickstart.
 func TestTheReadmeShowsWhatTheCompilerSays(t *testing.T) {
-	r := newReader(t, "")
-	r.dir = committedCopy(t)
+	r := newReader(t)
+	r.must(`git clone -q "$TOOLBIND_URL" .`)
 	assert.Contains(t, squeezed(r.read("toolbind.yaml")), squeezed(blockWith(t, "README.md", "hooks:")))
 
 	mainJob, _, _ := strings.Cut(blockWith(t, "README.md", "./quickstart"), "\n")
@@ -36,7 +36,7 @@ func TestTheReadmeShowsWhatTheCompilerSays(t *testing.T) {
 }
 
 func TestTheReadmeInstallsFromAClone(t *testing.T) {
-	r := newReader(t, committedCopy(t))
+	r := newReader(t)
 	assert.Contains(t, r.must(blockWith(t, "README.md", "go mod edit")), "1 tool in 1 toolkit")
 	r.must("go build ./... && go tool toolbind check")
 
@@ -46,7 +46,7 @@ func TestTheReadmeInstallsFromAClone(t *testing.T) {
 }
 
 func TestABinaryOnThePathWorksToo(t *testing.T) {
-	r := newReader(t, committedCopy(t))
+	r := newReader(t)
 	bin := t.TempDir()
 	r.env = append(r.env, "GOBIN="+bin)
 	r.must(`PATH="$GOBIN:$PATH"` + "\n" + blockWith(t, "docs/reference/cli.md", "install ./cmd/toolbind") + `
