@@ -205,8 +205,12 @@ func TestRunTimeAgreesWithGeneration(t *testing.T) {
 
 // The suite's schemas use every keyword in every odd way, which no catalog of today does.
 func suiteTools(t *testing.T) (tools []*rules.Tool) {
-	files, err := filepath.Glob(testkit.Corpus(t, "json-schema-suite", "tests", "*", "*.json"))
-	require.NoError(t, err)
+	var files []string
+	for _, draft := range []string{"draft2020-12", "draft4", "draft7"} { // a whole clone of the suite has others too
+		found, err := filepath.Glob(testkit.Corpus(t, "json-schema-suite", "tests", draft, "*.json"))
+		require.NoError(t, err)
+		files = append(files, found...)
+	}
 	require.NotEmpty(t, files)
 	for _, file := range files {
 		text, err := os.ReadFile(file)

@@ -60,6 +60,7 @@ func TestNothingIsGuessed(t *testing.T) {
 }
 
 func TestEveryCorpusSchemaIsReadAsItWasWritten(t *testing.T) {
+	testkit.Corpus(t, "mcp") // a copy may hold the test suite alone, whose files are no catalogs
 	files, err := filepath.Glob(testkit.Corpus(t, "*", "*.json"))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
