@@ -74,8 +74,11 @@ func (s *Server) answer(ctx context.Context, result provider.Result, err error) 
 		return nil, err
 	}
 	answer := &mcp.CallToolResult{Content: provider.Map(result.Whole(), content), IsError: result.Failed}
-	if !result.Failed && bytes.HasPrefix(result.Output.JSON(), []byte("{")) { // older clients take only an object
-		answer.StructuredContent = result.Output.JSON()
+	if result.Failed {
+		return answer, nil
+	}
+	if data := result.Output.JSON(); bytes.HasPrefix(data, []byte("{")) { // older clients take only an object
+		answer.StructuredContent = data
 	}
 	return answer, nil
 }
