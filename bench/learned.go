@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing/fstest"
 
@@ -21,16 +22,21 @@ func (w *workspace) learnedOutputs() ([]row, error) {
 	if err := w.write(files); err != nil {
 		return nil, err
 	}
-	r, err := w.race(w.toolbind("ourslearned", "learned/github.json"), w.goJSONSchema("gjslearned", "learned/schemas"),
-		w.rebuild("ourslearned/github"), w.rebuild("gjslearned"))
+	// go-jsonschema takes most of a minute to generate these, so it does that only once.
+	theirs, err := w.goJSONSchema("gjslearned", "learned/schemas")()
 	if err != nil {
 		return nil, err
 	}
+	r, err := w.race(w.toolbind("ourslearned", "learned/github.json"), w.rebuild("ourslearned/github"), w.rebuild("gjslearned"))
+	if err != nil {
+		return nil, err
+	}
+	oneRun := slices.Repeat(series{theirs}, w.rounds)
 	return []row{
-		{"Generation with learned outputs, wall time", "go-jsonschema", seconds, r[0].wall(), r[1].wall(), target{}},
-		{"Generation with learned outputs, peak memory", "go-jsonschema", megabytes, r[0].memory(), r[1].memory(), target{}},
-		{"Compiling with learned outputs, CPU time", "go-jsonschema", seconds, r[2].cpu(), r[3].cpu(), target{}},
-		{"Compiling with learned outputs, peak memory", "go-jsonschema", megabytes, r[2].memory(), r[3].memory(), target{}},
+		{"Generation with learned outputs, wall time", "go-jsonschema, one run", seconds, r[0].wall(), oneRun.wall(), target{}},
+		{"Generation with learned outputs, peak memory", "go-jsonschema, one run", megabytes, r[0].memory(), oneRun.memory(), target{}},
+		{"Compiling with learned outputs, CPU time", "go-jsonschema", seconds, r[1].cpu(), r[2].cpu(), target{}},
+		{"Compiling with learned outputs, peak memory", "go-jsonschema", megabytes, r[1].memory(), r[2].memory(), target{}},
 	}, nil
 }
 

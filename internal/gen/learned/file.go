@@ -3,8 +3,8 @@ package learned
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/toolbind/toolbind/internal/core/catalog"
 	"github.com/toolbind/toolbind/internal/core/diag"
@@ -22,12 +22,12 @@ type File struct {
 	Name   string
 	Source *source.File // nil where there is no file yet
 
-	tools *jsontree.Value
+	schemas map[string]*jsontree.Value // by slug
 }
 
 // Read reads the file that belongs to a catalog. One that does not exist is empty. It gives nil after reporting an error.
 func Read(fsys fs.FS, catalogName string, diags *diag.List) *File {
-	f := &File{Name: catalog.LearnedName(catalogName), tools: jsontree.NewObject()}
+	f := &File{Name: catalog.LearnedName(catalogName), schemas: map[string]*jsontree.Value{}}
 	if _, err := fs.Stat(fsys, f.Name); errors.Is(err, fs.ErrNotExist) {
 		return f
 	}
@@ -36,14 +36,16 @@ func Read(fsys fs.FS, catalogName string, diags *diag.List) *File {
 		return nil
 	}
 	root := f.Source.Root
-	stated := root.Get("version")
-	f.tools = root.Get("tools")
+	stated, tools := root.Get("version"), root.Get("tools")
 	switch {
-	case !stated.Is(jsontree.Number) || !f.tools.Is(jsontree.Object):
+	case !stated.Is(jsontree.Number) || !tools.Is(jsontree.Object):
 		diags.Errorf(f.Position(root.Offset), "learned", "this is not a file of learned schemas, which has a version and tools; restore it, or give it another name")
 	case stated.Text != version:
 		diags.Errorf(f.Position(stated.Offset), "learned", "the file is of version %s, and this toolbind reads version %s; upgrade it", stated.Text, version)
 	default:
+		for _, m := range tools.Members {
+			f.schemas[m.Key] = m.Value
+		}
 		return f
 	}
 	return nil
@@ -53,7 +55,7 @@ func Read(fsys fs.FS, catalogName string, diags *diag.List) *File {
 func (f *File) Position(offset int32) diag.Position { return f.Source.Position(offset) }
 
 // Schema gives a tool's schema, or nil.
-func (f *File) Schema(slug string) *jsontree.Value { return f.tools.Get(slug) }
+func (f *File) Schema(slug string) *jsontree.Value { return f.schemas[slug] }
 
 // SchemaIn gives a tool's schema from the Source of a File.
 func SchemaIn(file *source.File, slug string) *jsontree.Value {
@@ -61,14 +63,17 @@ func SchemaIn(file *source.File, slug string) *jsontree.Value {
 }
 
 // Set replaces a tool's schema.
-func (f *File) Set(slug string, schema *jsontree.Value) { f.tools.Set(slug, schema) }
+func (f *File) Set(slug string, schema *jsontree.Value) { f.schemas[slug] = schema }
 
 // Bytes gives the file's content.
 func (f *File) Bytes() []byte {
-	slices.SortStableFunc(f.tools.Members, func(a, b jsontree.Member) int { return strings.Compare(a.Key, b.Key) })
+	tools := jsontree.NewObject()
+	for _, slug := range slices.Sorted(maps.Keys(f.schemas)) {
+		tools.Add(slug, f.schemas[slug])
+	}
 	root := jsontree.NewObject().
 		Add("$comment", jsontree.NewString(comment)).
 		Add("version", jsontree.NewNumber(version)).
-		Add("tools", f.tools)
+		Add("tools", tools)
 	return Format(root)
 }

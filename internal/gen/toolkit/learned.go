@@ -7,6 +7,7 @@ import (
 	"github.com/toolbind/toolbind/internal/core/catalog"
 	"github.com/toolbind/toolbind/internal/core/diag"
 	"github.com/toolbind/toolbind/internal/core/drafts"
+	"github.com/toolbind/toolbind/internal/core/parallel"
 	"github.com/toolbind/toolbind/internal/core/source"
 	"github.com/toolbind/toolbind/internal/core/validator"
 	"github.com/toolbind/toolbind/internal/gen/ir"
@@ -18,21 +19,27 @@ func ReadCatalog(fsys fs.FS, name string, diags *diag.List) []*catalog.Tool {
 	tools := catalog.Read(fsys, name, diags)
 	files := map[*source.File]*learned.File{}
 	for _, t := range tools {
-		file, isRead := files[t.File]
-		if !isRead {
-			file = learned.Read(fsys, t.File.Name, diags)
-			files[t.File] = file
+		if _, isRead := files[t.File]; !isRead {
+			files[t.File] = learned.Read(fsys, t.File.Name, diags)
 		}
-		if file == nil || file.Schema(t.Slug) == nil || t.Trigger || ir.Output(t.Output, ir.Options{}) != nil {
-			continue
-		}
-		output, warnings := drafts.Load(file.Schema(t.Slug), validator.Runs)
-		for _, w := range warnings {
-			diags.Errorf(file.Position(w.Offset), "learned", "%s", w.Message)
-		}
-		t.Output, t.Learned = output, file.Source
+	}
+	for _, errs := range parallel.Map(tools, func(t *catalog.Tool) diag.List { return giveLearned(t, files[t.File]) }) {
+		*diags = append(*diags, errs...)
 	}
 	return tools
+}
+
+// giveLearned gives a tool the schema that the file has for it. The file is nil if it could not be read.
+func giveLearned(t *catalog.Tool, file *learned.File) (errs diag.List) {
+	if file == nil || file.Schema(t.Slug) == nil || t.Trigger || ir.Output(t.Output, ir.Options{}) != nil {
+		return nil
+	}
+	output, warnings := drafts.Load(file.Schema(t.Slug), validator.Runs)
+	for _, w := range warnings {
+		errs.Errorf(file.Position(w.Offset), "learned", "%s", w.Message)
+	}
+	t.Output, t.Learned = output, file.Source
+	return errs
 }
 
 func isCatalog(name string) bool { return !strings.HasSuffix(name, catalog.LearnedEnding) }
