@@ -30,18 +30,19 @@ type Executor struct {
 	parent  *Executor
 	options []Option
 
-	byTool     sync.Map // *Tool → *settings
+	// byTool is a *sync.Map from *Tool to *settings. Were that its type, each package that names an Executor would compile the map's generic insides again.
+	byTool     any
 	remembered atomic.Int32
 }
 
 // New makes an executor. Its options hold for every call.
 func New(backend Backend, opts ...Option) *Executor {
-	return &Executor{backend: backend, options: slices.Clone(opts)}
+	return &Executor{backend: backend, options: slices.Clone(opts), byTool: new(sync.Map)}
 }
 
 // With gives an executor with further options, for one request or one user. ex is not changed.
 func (ex *Executor) With(opts ...Option) *Executor {
-	return &Executor{backend: ex.backend, parent: ex, options: slices.Clone(opts)}
+	return &Executor{backend: ex.backend, parent: ex, options: slices.Clone(opts), byTool: new(sync.Map)}
 }
 
 // settings applies the options to a tool, or to the typed tool of its name if they know one. The caller must not change the result.
@@ -55,7 +56,8 @@ func (ex *Executor) settings(tool *Tool, opts []Option) *settings {
 
 func (ex *Executor) ownSettings(tool *Tool) *settings {
 	const mostRemembered = 20_000 // tools made at run time come and go, and must not pile up
-	if s, ok := ex.byTool.Load(tool); ok {
+	byTool := ex.byTool.(*sync.Map)
+	if s, ok := byTool.Load(tool); ok {
 		return s.(*settings)
 	}
 	var base *settings
@@ -72,10 +74,10 @@ func (ex *Executor) ownSettings(tool *Tool) *settings {
 		}
 	}
 	if ex.remembered.Add(1) > mostRemembered {
-		ex.byTool.Clear()
+		byTool.Clear()
 		ex.remembered.Store(0)
 	}
-	s, _ := ex.byTool.LoadOrStore(tool, base.with(ex.options))
+	s, _ := byTool.LoadOrStore(tool, base.with(ex.options))
 	return s.(*settings)
 }
 

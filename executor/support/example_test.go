@@ -11,7 +11,7 @@ import (
 func Example() {
 	var user hackernews.GetUserOutput
 	err := support.Unmarshal([]byte(`{"id":"ada","karma":"lots"}`), &user)
-	again, _ := support.Marshal(&user)
+	again, _ := support.Marshal(user)
 	fmt.Println(user.ID, user.Karma, string(again), err)
 	// Output: ada 0 {"id":"ada","karma":"lots"} <nil>
 }

@@ -1,11 +1,13 @@
 // Package support is for generated code alone. It may change with any release,
 // and programs must not use it.
 //
-// Its functions are not inlined, since a large toolkit would compile each a thousand times.
+// A large toolkit calls its functions a thousand times over. So that each call compiles quickly,
+// they are not inlined, are not generic, and take a struct by value.
 package support
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -30,23 +32,37 @@ type Generated = wiring.Generated
 // Wrapped is a tool as one provider is to see it.
 type Wrapped = wiring.Wrapped
 
-// Marshal encodes a pointer to a generated struct.
+// Marshal encodes a generated struct.
 //
 //go:noinline
-func Marshal(v any) ([]byte, error) { return codec.Marshal(v) }
+func Marshal(v any) ([]byte, error) { return codec.Marshal(pointerTo(v)) }
 
 // Unmarshal decodes into a pointer to a generated struct.
 //
 //go:noinline
 func Unmarshal(data []byte, v any) error { return codec.Unmarshal(data, v) }
 
-// Call makes a typed call. Out is a pointer type, so all tools share one compiled body.
+// Call makes a typed call. It gives a pointer to the tool's output, or nil.
 //
 //go:noinline
-func Call[Out any](ctx context.Context, ex *executor.Executor, tool *executor.Tool, in any, opts []executor.Option) (Out, error) {
-	out, err := executor.Run(ctx, ex, executor.Typed[wiring.Boxed, wiring.Boxed]{Tool: tool}, wiring.Boxed{Pointer: in}, opts...)
-	typed, _ := out.Pointer.(Out)
-	return typed, err
+func Call(ctx context.Context, ex *executor.Executor, tool *executor.Tool, in any, opts []executor.Option) (any, error) {
+	out, err := executor.Run(ctx, ex, executor.Typed[wiring.Boxed, wiring.Boxed]{Tool: tool}, wiring.Boxed{Pointer: pointerTo(in)}, opts...)
+	return out.Pointer, err
+}
+
+// CallForResult is [Call] for a tool whose output has no fields.
+//
+//go:noinline
+func CallForResult(ctx context.Context, ex *executor.Executor, tool *executor.Tool, in any, opts []executor.Option) (*executor.Result, error) {
+	out, err := Call(ctx, ex, tool, in, opts)
+	result, _ := out.(*executor.Result)
+	return result, err
+}
+
+func pointerTo(v any) any {
+	pointer := reflect.New(reflect.TypeOf(v))
+	pointer.Elem().Set(reflect.ValueOf(v))
+	return pointer.Interface()
 }
 
 // Toolkit is what a toolkit's options know of its tools without linking them.

@@ -14,7 +14,9 @@ import (
 //
 // Opens an issue in a repository.
 func CreateAnIssue(ctx context.Context, ex *executor.Executor, in CreateAnIssueInput, opts ...executor.Option) (*CreateAnIssueOutput, error) {
-	return support.Call[*CreateAnIssueOutput](ctx, ex, CreateAnIssueTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, CreateAnIssueTool.Tool, in, opts)
+	out, _ := result.(*CreateAnIssueOutput)
+	return out, err
 }
 
 // CreateAnIssueInput holds the arguments of [CreateAnIssue].
@@ -35,8 +37,9 @@ type CreateAnIssueInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v CreateAnIssueInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *CreateAnIssueInput) UnmarshalJSON(data []byte) error {
@@ -61,8 +64,9 @@ type CreateAnIssueOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v CreateAnIssueOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *CreateAnIssueOutput) UnmarshalJSON(data []byte) error {

@@ -14,7 +14,7 @@ import (
 //
 // Deletes a repository for good.
 func DeleteARepository(ctx context.Context, ex *executor.Executor, in DeleteARepositoryInput, opts ...executor.Option) (*DeleteARepositoryOutput, error) {
-	return support.Call[*DeleteARepositoryOutput](ctx, ex, DeleteARepositoryTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, DeleteARepositoryTool.Tool, in, opts)
 }
 
 // DeleteARepositoryInput holds the arguments of [DeleteARepository].
@@ -28,8 +28,9 @@ type DeleteARepositoryInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v DeleteARepositoryInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *DeleteARepositoryInput) UnmarshalJSON(data []byte) error {

@@ -14,7 +14,9 @@ import (
 //
 // Looks up one repository.
 func GetRepo(ctx context.Context, ex *executor.Executor, in GetRepoInput, opts ...executor.Option) (*GetRepoOutput, error) {
-	return support.Call[*GetRepoOutput](ctx, ex, GetRepoTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, GetRepoTool.Tool, in, opts)
+	out, _ := result.(*GetRepoOutput)
+	return out, err
 }
 
 // GetRepoInput holds the arguments of [GetRepo].
@@ -30,8 +32,9 @@ type GetRepoInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v GetRepoInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetRepoInput) UnmarshalJSON(data []byte) error {
@@ -60,8 +63,9 @@ type GetRepoOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v GetRepoOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetRepoOutput) UnmarshalJSON(data []byte) error {

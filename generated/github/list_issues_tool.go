@@ -14,7 +14,9 @@ import (
 //
 // Lists the issues of a repository, newest first.
 func ListIssues(ctx context.Context, ex *executor.Executor, in ListIssuesInput, opts ...executor.Option) (*ListIssuesOutput, error) {
-	return support.Call[*ListIssuesOutput](ctx, ex, ListIssuesTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, ListIssuesTool.Tool, in, opts)
+	out, _ := result.(*ListIssuesOutput)
+	return out, err
 }
 
 // ListIssuesInput holds the arguments of [ListIssues].
@@ -34,8 +36,9 @@ type ListIssuesInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ListIssuesInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ListIssuesInput) UnmarshalJSON(data []byte) error {
@@ -63,8 +66,9 @@ type ListIssuesOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ListIssuesOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ListIssuesOutput) UnmarshalJSON(data []byte) error {
@@ -89,8 +93,9 @@ type ListIssuesOutputIssuesItem struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ListIssuesOutputIssuesItem) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ListIssuesOutputIssuesItem) UnmarshalJSON(data []byte) error {

@@ -14,7 +14,9 @@ import (
 //
 // Changes the given fields of an issue, and leaves the others.
 func UpdateAnIssue(ctx context.Context, ex *executor.Executor, in UpdateAnIssueInput, opts ...executor.Option) (*UpdateAnIssueOutput, error) {
-	return support.Call[*UpdateAnIssueOutput](ctx, ex, UpdateAnIssueTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, UpdateAnIssueTool.Tool, in, opts)
+	out, _ := result.(*UpdateAnIssueOutput)
+	return out, err
 }
 
 // UpdateAnIssueInput holds the arguments of [UpdateAnIssue].
@@ -39,8 +41,9 @@ type UpdateAnIssueInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v UpdateAnIssueInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *UpdateAnIssueInput) UnmarshalJSON(data []byte) error {
@@ -74,8 +77,9 @@ type UpdateAnIssueOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v UpdateAnIssueOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *UpdateAnIssueOutput) UnmarshalJSON(data []byte) error {

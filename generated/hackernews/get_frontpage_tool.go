@@ -14,7 +14,7 @@ import (
 //
 // Lists the stories that are on the front page now.
 func GetFrontpage(ctx context.Context, ex *executor.Executor, in GetFrontpageInput, opts ...executor.Option) (*GetFrontpageOutput, error) {
-	return support.Call[*GetFrontpageOutput](ctx, ex, GetFrontpageTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, GetFrontpageTool.Tool, in, opts)
 }
 
 // GetFrontpageInput holds the arguments of [GetFrontpage].
@@ -27,8 +27,9 @@ type GetFrontpageInput struct {
 	MinPoints *int64 `json:"min_points,omitzero"`
 }
 
+//go:noinline
 func (v GetFrontpageInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetFrontpageInput) UnmarshalJSON(data []byte) error {

@@ -14,7 +14,9 @@ import (
 //
 // Looks up the public profile of a Hacker News user.
 func GetUser(ctx context.Context, ex *executor.Executor, in GetUserInput, opts ...executor.Option) (*GetUserOutput, error) {
-	return support.Call[*GetUserOutput](ctx, ex, GetUserTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, GetUserTool.Tool, in, opts)
+	out, _ := result.(*GetUserOutput)
+	return out, err
 }
 
 // GetUserInput holds the arguments of [GetUser].
@@ -24,8 +26,9 @@ type GetUserInput struct {
 	UserID string `json:"userId"`
 }
 
+//go:noinline
 func (v GetUserInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetUserInput) UnmarshalJSON(data []byte) error {
@@ -47,8 +50,9 @@ type GetUserOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v GetUserOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetUserOutput) UnmarshalJSON(data []byte) error {

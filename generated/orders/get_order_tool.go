@@ -14,7 +14,9 @@ import (
 //
 // Looks up one order.
 func GetOrder(ctx context.Context, ex *executor.Executor, in GetOrderInput, opts ...executor.Option) (*GetOrderOutput, error) {
-	return support.Call[*GetOrderOutput](ctx, ex, GetOrderTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, GetOrderTool.Tool, in, opts)
+	out, _ := result.(*GetOrderOutput)
+	return out, err
 }
 
 // GetOrderInput holds the arguments of [GetOrder].
@@ -24,8 +26,9 @@ type GetOrderInput struct {
 	OrderID string `json:"orderId"`
 }
 
+//go:noinline
 func (v GetOrderInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetOrderInput) UnmarshalJSON(data []byte) error {
@@ -46,8 +49,9 @@ type GetOrderOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v GetOrderOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetOrderOutput) UnmarshalJSON(data []byte) error {
@@ -66,8 +70,9 @@ type GetOrderOutputCustomer struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v GetOrderOutputCustomer) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetOrderOutputCustomer) UnmarshalJSON(data []byte) error {

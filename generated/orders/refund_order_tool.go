@@ -14,7 +14,7 @@ import (
 //
 // Pays an order back, in whole or in part.
 func RefundOrder(ctx context.Context, ex *executor.Executor, in RefundOrderInput, opts ...executor.Option) (*RefundOrderOutput, error) {
-	return support.Call[*RefundOrderOutput](ctx, ex, RefundOrderTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, RefundOrderTool.Tool, in, opts)
 }
 
 // RefundOrderInput holds the arguments of [RefundOrder].
@@ -29,8 +29,9 @@ type RefundOrderInput struct {
 	To RefundOrderInputTo `json:"to"`
 }
 
+//go:noinline
 func (v RefundOrderInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RefundOrderInput) UnmarshalJSON(data []byte) error {
@@ -43,8 +44,9 @@ type RefundOrderInputTo struct {
 	Voucher *RefundOrderInputToVoucher `toolbind:"branch"`
 }
 
+//go:noinline
 func (v RefundOrderInputTo) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RefundOrderInputTo) UnmarshalJSON(data []byte) error {
@@ -60,8 +62,9 @@ type RefundOrderInputToCard struct {
 	Last4 string `json:"last4"`
 }
 
+//go:noinline
 func (v RefundOrderInputToCard) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RefundOrderInputToCard) UnmarshalJSON(data []byte) error {
@@ -85,8 +88,9 @@ type RefundOrderInputToVoucher struct {
 	Months *int64 `json:"months,omitzero"`
 }
 
+//go:noinline
 func (v RefundOrderInputToVoucher) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RefundOrderInputToVoucher) UnmarshalJSON(data []byte) error {

@@ -14,7 +14,7 @@ import (
 //
 // Finds a shop's orders by the words in them.
 func SearchOrders(ctx context.Context, ex *executor.Executor, in SearchOrdersInput, opts ...executor.Option) (*SearchOrdersOutput, error) {
-	return support.Call[*SearchOrdersOutput](ctx, ex, SearchOrdersTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, SearchOrdersTool.Tool, in, opts)
 }
 
 // SearchOrdersInput holds the arguments of [SearchOrders].
@@ -35,8 +35,9 @@ type SearchOrdersInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v SearchOrdersInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SearchOrdersInput) UnmarshalJSON(data []byte) error {

@@ -12,7 +12,6 @@ import (
 
 // index writes what belongs to the toolkit as a whole.
 func index(f *file, kit *toolkit.Toolkit) {
-	const noInline = "//\n//go:noinline\n" // else each importer would compile the whole list again
 	tools := jen.Func().Id("Tools").Params().Index().Op("*").Add(executor("Tool")).Block(
 		jen.Return(jen.Index().Op("*").Add(executor("Tool")).CustomFunc(onePerLine, func(g *jen.Group) {
 			for _, t := range kit.Tools {
@@ -20,7 +19,8 @@ func index(f *file, kit *toolkit.Toolkit) {
 			}
 		})),
 	)
-	f.add(comment("Tools lists every tool. A program that does not call it links only the tools that it names.")+noInline, tools)
+	doc := comment("Tools lists every tool. A program that does not call it links only the tools that it names.")
+	f.add(doc+"//\n"+noInline, tools) // else each importer would compile the whole list again
 	if kit.HasHooks {
 		hooks(f, kit)
 	}

@@ -16,7 +16,10 @@ import (
 	"github.com/toolbind/toolbind/internal/core/schema"
 )
 
-const commentWidth = 96
+const (
+	commentWidth = 96
+	noInline     = "//go:noinline\n"
+)
 
 // comment makes one comment of paragraphs, with the end of its last line. They may be others' text, so every
 // line starts with "// " and none can be read as a directive.

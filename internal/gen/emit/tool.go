@@ -12,22 +12,31 @@ func contextParam() jen.Code { return jen.Id("ctx").Qual("context", "Context") }
 
 // The forms that take a tool's name.
 var (
-	callForm = fixedForm(func() jen.Code {
-		name := hole(0)
-		return jen.Func().Id(name).Params(
-			contextParam(), jen.Id("ex").Op("*").Add(executor("Executor")), jen.Id("in").Id(name+"Input"), jen.Id("opts").Op("...").Add(executor("Option")),
-		).Params(jen.Op("*").Id(name+"Output"), jen.Error()).Block(
-			jen.Return(jen.Qual(supportPath, "Call").Types(jen.Op("*").Id(name+"Output")).Call(
-				jen.Id("ctx"), jen.Id("ex"), jen.Id(name+"Tool").Dot("Tool"), jen.Op("&").Id("in"), jen.Id("opts"),
-			)),
-		)
+	typedCallForm = callForm("Call", func(call, output jen.Code) []jen.Code {
+		return []jen.Code{
+			jen.List(jen.Id("result"), jen.Err()).Op(":=").Add(call),
+			jen.List(jen.Id("out"), jen.Id("_")).Op(":=").Id("result").Assert(output),
+			jen.Return(jen.Id("out"), jen.Err()),
+		}
 	})
-	beforeForm = hookForm("Before", "in", "Input")
-	afterForm  = hookForm("After", "out", "Output")
+	resultCallForm = callForm("CallForResult", func(call, _ jen.Code) []jen.Code { return []jen.Code{jen.Return(call)} })
+	beforeForm     = hookForm("Before", "in", "Input")
+	afterForm      = hookForm("After", "out", "Output")
 )
 
 // resultForm takes the name of an output for which the catalog declares no fields.
 var resultForm = fixedForm(func() jen.Code { return jen.Type().Id(hole(0)).Op("=").Add(executor("Result")) })
+
+func callForm(helper string, body func(call, output jen.Code) []jen.Code) func() *form {
+	return fixedForm(func() jen.Code {
+		name := hole(0)
+		output := jen.Op("*").Id(name + "Output")
+		call := jen.Qual(supportPath, helper).Call(jen.Id("ctx"), jen.Id("ex"), jen.Id(name+"Tool").Dot("Tool"), jen.Id("in"), jen.Id("opts"))
+		return jen.Func().Id(name).Params(
+			contextParam(), jen.Id("ex").Op("*").Add(executor("Executor")), jen.Id("in").Id(name+"Input"), jen.Id("opts").Op("...").Add(executor("Option")),
+		).Params(output, jen.Error()).Block(body(call, output)...)
+	})
+}
 
 func hookForm(phase, param, typ string) func() *form {
 	return fixedForm(func() jen.Code {
@@ -44,7 +53,11 @@ func tool(f *file, kit *shared, t *toolkit.Tool, definitions []wrapped) {
 	if t.Deprecated {
 		deprecation = "Deprecated: the catalog marks this tool as deprecated."
 	}
-	f.fill(docComment(t.Name+" calls "+t.Slug+".", t.Description, deprecation), callForm(), t.Name)
+	call := typedCallForm
+	if t.Out == nil {
+		call = resultCallForm
+	}
+	f.fill(docComment(t.Name+" calls "+t.Slug+".", t.Description, deprecation), call(), t.Name)
 	declare(f, t.In, "holds the arguments of "+link+".")
 	switch {
 	case t.Out != nil && t.Out.Learned:

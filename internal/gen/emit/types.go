@@ -37,7 +37,7 @@ func declare(f *file, m *ir.Model, role string) {
 			f.addSpaced(doc, jen.Type().Id(t.Name).Add(underlying(t)))
 		default:
 			f.addSpaced(doc, structType(t, m.Output))
-			f.fill("", marshalForm(), t.Name)
+			f.fill(noInline, marshalForm(), t.Name) // else the wrapper that the compiler writes for a pointer would hold it again
 			f.fill("", unmarshalForm(), t.Name)
 		}
 		for _, alias := range t.Aliases {
@@ -110,7 +110,7 @@ func structType(t *ir.Type, isOutput bool) *jen.Statement {
 var (
 	marshalForm = fixedForm(func() jen.Code {
 		return jen.Func().Params(jen.Id("v").Id(hole(0))).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).Block(
-			jen.Return(jen.Qual(supportPath, "Marshal").Call(jen.Op("&").Id("v"))),
+			jen.Return(jen.Qual(supportPath, "Marshal").Call(jen.Id("v"))),
 		)
 	})
 	unmarshalForm = fixedForm(func() jen.Code {

@@ -14,7 +14,9 @@ import (
 //
 // Adds a note.
 func AddNote(ctx context.Context, ex *executor.Executor, in AddNoteInput, opts ...executor.Option) (*AddNoteOutput, error) {
-	return support.Call[*AddNoteOutput](ctx, ex, AddNoteTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, AddNoteTool.Tool, in, opts)
+	out, _ := result.(*AddNoteOutput)
+	return out, err
 }
 
 // AddNoteInput holds the arguments of [AddNote].
@@ -26,8 +28,9 @@ type AddNoteInput struct {
 	Labels   []string `json:"labels"`
 }
 
+//go:noinline
 func (v AddNoteInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *AddNoteInput) UnmarshalJSON(data []byte) error {
@@ -44,8 +47,9 @@ type AddNoteOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v AddNoteOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *AddNoteOutput) UnmarshalJSON(data []byte) error {

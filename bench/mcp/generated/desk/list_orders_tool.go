@@ -14,7 +14,9 @@ import (
 //
 // Gives the stored orders.
 func ListOrders(ctx context.Context, ex *executor.Executor, in ListOrdersInput, opts ...executor.Option) (*ListOrdersOutput, error) {
-	return support.Call[*ListOrdersOutput](ctx, ex, ListOrdersTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, ListOrdersTool.Tool, in, opts)
+	out, _ := result.(*ListOrdersOutput)
+	return out, err
 }
 
 // ListOrdersInput holds the arguments of [ListOrders].
@@ -22,8 +24,9 @@ type ListOrdersInput struct {
 	Shop string `json:"shop"`
 }
 
+//go:noinline
 func (v ListOrdersInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ListOrdersInput) UnmarshalJSON(data []byte) error {
@@ -40,8 +43,9 @@ type ListOrdersOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ListOrdersOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ListOrdersOutput) UnmarshalJSON(data []byte) error {
@@ -67,8 +71,9 @@ type ListOrdersOutputOrdersItem struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ListOrdersOutputOrdersItem) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ListOrdersOutputOrdersItem) UnmarshalJSON(data []byte) error {

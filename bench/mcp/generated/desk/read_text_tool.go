@@ -14,7 +14,7 @@ import (
 //
 // Gives the stored text.
 func ReadText(ctx context.Context, ex *executor.Executor, in ReadTextInput, opts ...executor.Option) (*ReadTextOutput, error) {
-	return support.Call[*ReadTextOutput](ctx, ex, ReadTextTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, ReadTextTool.Tool, in, opts)
 }
 
 // ReadTextInput holds the arguments of [ReadText].
@@ -22,8 +22,9 @@ type ReadTextInput struct {
 	Path string `json:"path"`
 }
 
+//go:noinline
 func (v ReadTextInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ReadTextInput) UnmarshalJSON(data []byte) error {

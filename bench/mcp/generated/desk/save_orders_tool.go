@@ -14,7 +14,9 @@ import (
 //
 // Stores orders.
 func SaveOrders(ctx context.Context, ex *executor.Executor, in SaveOrdersInput, opts ...executor.Option) (*SaveOrdersOutput, error) {
-	return support.Call[*SaveOrdersOutput](ctx, ex, SaveOrdersTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, SaveOrdersTool.Tool, in, opts)
+	out, _ := result.(*SaveOrdersOutput)
+	return out, err
 }
 
 // SaveOrdersInput holds the arguments of [SaveOrders].
@@ -22,8 +24,9 @@ type SaveOrdersInput struct {
 	Orders []SaveOrdersInputOrdersItem `json:"orders"`
 }
 
+//go:noinline
 func (v SaveOrdersInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SaveOrdersInput) UnmarshalJSON(data []byte) error {
@@ -44,8 +47,9 @@ type SaveOrdersInputOrdersItem struct {
 	Note  string   `json:"note"`
 }
 
+//go:noinline
 func (v SaveOrdersInputOrdersItem) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SaveOrdersInputOrdersItem) UnmarshalJSON(data []byte) error {
@@ -72,8 +76,9 @@ type SaveOrdersOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v SaveOrdersOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SaveOrdersOutput) UnmarshalJSON(data []byte) error {

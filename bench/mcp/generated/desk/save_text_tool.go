@@ -14,7 +14,9 @@ import (
 //
 // Stores a text.
 func SaveText(ctx context.Context, ex *executor.Executor, in SaveTextInput, opts ...executor.Option) (*SaveTextOutput, error) {
-	return support.Call[*SaveTextOutput](ctx, ex, SaveTextTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, SaveTextTool.Tool, in, opts)
+	out, _ := result.(*SaveTextOutput)
+	return out, err
 }
 
 // SaveTextInput holds the arguments of [SaveText].
@@ -23,8 +25,9 @@ type SaveTextInput struct {
 	Text string `json:"text"`
 }
 
+//go:noinline
 func (v SaveTextInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SaveTextInput) UnmarshalJSON(data []byte) error {
@@ -41,8 +44,9 @@ type SaveTextOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v SaveTextOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SaveTextOutput) UnmarshalJSON(data []byte) error {

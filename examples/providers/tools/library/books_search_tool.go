@@ -14,7 +14,7 @@ import (
 //
 // Finds books in the catalogue.
 func BooksSearch(ctx context.Context, ex *executor.Executor, in BooksSearchInput, opts ...executor.Option) (*BooksSearchOutput, error) {
-	return support.Call[*BooksSearchOutput](ctx, ex, BooksSearchTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, BooksSearchTool.Tool, in, opts)
 }
 
 // BooksSearchInput holds the arguments of [BooksSearch].
@@ -31,8 +31,9 @@ type BooksSearchInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v BooksSearchInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *BooksSearchInput) UnmarshalJSON(data []byte) error {

@@ -15,7 +15,7 @@ import (
 //
 // Gives a picture of a book's cover.
 func GetCover(ctx context.Context, ex *executor.Executor, in GetCoverInput, opts ...executor.Option) (*GetCoverOutput, error) {
-	return support.Call[*GetCoverOutput](ctx, ex, GetCoverTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, GetCoverTool.Tool, in, opts)
 }
 
 // GetCoverInput holds the arguments of [GetCover].
@@ -28,8 +28,9 @@ type GetCoverInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v GetCoverInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetCoverInput) UnmarshalJSON(data []byte) error {

@@ -14,7 +14,7 @@ import (
 //
 // Lends a book to a member.
 func LendBook(ctx context.Context, ex *executor.Executor, in LendBookInput, opts ...executor.Option) (*LendBookOutput, error) {
-	return support.Call[*LendBookOutput](ctx, ex, LendBookTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, LendBookTool.Tool, in, opts)
 }
 
 // LendBookInput holds the arguments of [LendBook].
@@ -29,8 +29,9 @@ type LendBookInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v LendBookInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *LendBookInput) UnmarshalJSON(data []byte) error {

@@ -14,7 +14,7 @@ import (
 //
 // Writes to the members whose books are overdue.
 func SendReminders(ctx context.Context, ex *executor.Executor, in SendRemindersInput, opts ...executor.Option) (*SendRemindersOutput, error) {
-	return support.Call[*SendRemindersOutput](ctx, ex, SendRemindersTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, SendRemindersTool.Tool, in, opts)
 }
 
 // SendRemindersInput holds the arguments of [SendReminders].
@@ -26,8 +26,9 @@ type SendRemindersInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v SendRemindersInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SendRemindersInput) UnmarshalJSON(data []byte) error {

@@ -103,7 +103,7 @@ func arguments(tool *executor.Tool, args []byte) (r response) {
 	plain := reflect.New(reflect.TypeOf(tool.Spec.Input).Elem()).Interface()
 	if r.Plain = outcomeOf(nil, json.Unmarshal(args, plain)); r.Plain.Error == "" {
 		r.Plain = outcomeOf(json.Marshal(plain))
-		_, err = support.Call[any](ctx, ex, tool, plain, []executor.Option{executor.AllowMismatch()})
+		_, err = support.Call(ctx, ex, tool, reflect.ValueOf(plain).Elem().Interface(), []executor.Option{executor.AllowMismatch()})
 		r.Typed = outcomeOf(sent, err)
 	}
 
@@ -123,7 +123,7 @@ func result(tool *executor.Tool, data []byte) (r response) {
 	// Only the output is of interest, so the call's input is left unchecked.
 	probe := &executor.Tool{Spec: executor.Spec{Input: (*struct{})(nil), Output: tool.Spec.Output, OutputSchema: tool.Spec.OutputSchema}}
 	ex := executor.New(executor.BackendFunc(func(context.Context, *executor.Call) (*executor.Result, error) { return executor.NewResult(data), nil }))
-	out, err := support.Call[any](context.Background(), ex, probe, new(struct{}), nil)
+	out, err := support.Call(context.Background(), ex, probe, struct{}{}, nil)
 	if r.Typed = outcomeOf(nil, err); err == nil {
 		r.Typed = outcomeOf(json.Marshal(fields(reflect.ValueOf(out))))
 	}

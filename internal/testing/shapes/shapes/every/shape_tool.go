@@ -13,7 +13,9 @@ import (
 
 // Shape calls shape.
 func Shape(ctx context.Context, ex *executor.Executor, in ShapeInput, opts ...executor.Option) (*ShapeOutput, error) {
-	return support.Call[*ShapeOutput](ctx, ex, ShapeTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, ShapeTool.Tool, in, opts)
+	out, _ := result.(*ShapeOutput)
+	return out, err
 }
 
 // ShapeInput holds the arguments of [Shape].
@@ -50,8 +52,9 @@ type ShapeInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ShapeInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInput) UnmarshalJSON(data []byte) error {
@@ -67,8 +70,9 @@ type ShapeInputBoth struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ShapeInputBoth) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputBoth) UnmarshalJSON(data []byte) error {
@@ -82,8 +86,9 @@ type ShapeInputEither struct {
 	StringList  []string `toolbind:"branch"`
 }
 
+//go:noinline
 func (v ShapeInputEither) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputEither) UnmarshalJSON(data []byte) error {
@@ -100,8 +105,9 @@ type ShapeInputLoose struct {
 	NonObject json.RawMessage `json:"-" toolbind:"nonobject"`
 }
 
+//go:noinline
 func (v ShapeInputLoose) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputLoose) UnmarshalJSON(data []byte) error {
@@ -117,8 +123,9 @@ type ShapeInputPair struct {
 	Rest []bool `json:"-" toolbind:"rest"`
 }
 
+//go:noinline
 func (v ShapeInputPair) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputPair) UnmarshalJSON(data []byte) error {
@@ -131,8 +138,9 @@ type ShapeInputPet struct {
 	Dog *ShapeInputPetDog `toolbind:"branch"`
 }
 
+//go:noinline
 func (v ShapeInputPet) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputPet) UnmarshalJSON(data []byte) error {
@@ -146,8 +154,9 @@ type ShapeInputPetCat struct {
 	Lives int64                `json:"lives"`
 }
 
+//go:noinline
 func (v ShapeInputPetCat) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputPetCat) UnmarshalJSON(data []byte) error {
@@ -172,8 +181,9 @@ type ShapeInputPetDog struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ShapeInputPetDog) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputPetDog) UnmarshalJSON(data []byte) error {
@@ -194,8 +204,9 @@ type ShapeInputSole struct {
 	B *ShapeInputSoleB `toolbind:"branch"`
 }
 
+//go:noinline
 func (v ShapeInputSole) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputSole) UnmarshalJSON(data []byte) error {
@@ -211,8 +222,9 @@ type ShapeInputSoleA struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ShapeInputSoleA) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputSoleA) UnmarshalJSON(data []byte) error {
@@ -236,8 +248,9 @@ type ShapeInputSoleB struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ShapeInputSoleB) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputSoleB) UnmarshalJSON(data []byte) error {
@@ -267,8 +280,9 @@ type ShapeInputUnmarked struct {
 	B *ShapeInputUnmarkedB `toolbind:"branch"`
 }
 
+//go:noinline
 func (v ShapeInputUnmarked) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputUnmarked) UnmarshalJSON(data []byte) error {
@@ -284,8 +298,9 @@ type ShapeInputUnmarkedA struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ShapeInputUnmarkedA) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputUnmarkedA) UnmarshalJSON(data []byte) error {
@@ -309,8 +324,9 @@ type ShapeInputUnmarkedB struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ShapeInputUnmarkedB) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeInputUnmarkedB) UnmarshalJSON(data []byte) error {
@@ -361,8 +377,9 @@ type ShapeOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutput) UnmarshalJSON(data []byte) error {
@@ -380,8 +397,9 @@ type ShapeOutputBoth struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputBoth) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputBoth) UnmarshalJSON(data []byte) error {
@@ -397,8 +415,9 @@ type ShapeOutputEither struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputEither) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputEither) UnmarshalJSON(data []byte) error {
@@ -415,8 +434,9 @@ type ShapeOutputLoose struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputLoose) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputLoose) UnmarshalJSON(data []byte) error {
@@ -434,8 +454,9 @@ type ShapeOutputPair struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputPair) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputPair) UnmarshalJSON(data []byte) error {
@@ -450,8 +471,9 @@ type ShapeOutputPet struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputPet) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputPet) UnmarshalJSON(data []byte) error {
@@ -470,8 +492,9 @@ type ShapeOutputPetCat struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputPetCat) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputPetCat) UnmarshalJSON(data []byte) error {
@@ -498,8 +521,9 @@ type ShapeOutputPetDog struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputPetDog) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputPetDog) UnmarshalJSON(data []byte) error {
@@ -522,8 +546,9 @@ type ShapeOutputSole struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputSole) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputSole) UnmarshalJSON(data []byte) error {
@@ -541,8 +566,9 @@ type ShapeOutputSoleA struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputSoleA) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputSoleA) UnmarshalJSON(data []byte) error {
@@ -568,8 +594,9 @@ type ShapeOutputSoleB struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputSoleB) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputSoleB) UnmarshalJSON(data []byte) error {
@@ -601,8 +628,9 @@ type ShapeOutputUnmarked struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputUnmarked) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputUnmarked) UnmarshalJSON(data []byte) error {
@@ -620,8 +648,9 @@ type ShapeOutputUnmarkedA struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputUnmarkedA) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputUnmarkedA) UnmarshalJSON(data []byte) error {
@@ -647,8 +676,9 @@ type ShapeOutputUnmarkedB struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ShapeOutputUnmarkedB) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ShapeOutputUnmarkedB) UnmarshalJSON(data []byte) error {

@@ -12,7 +12,9 @@ import (
 
 // Contact calls contact.
 func Contact(ctx context.Context, ex *executor.Executor, in ContactInput, opts ...executor.Option) (*ContactOutput, error) {
-	return support.Call[*ContactOutput](ctx, ex, ContactTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, ContactTool.Tool, in, opts)
+	out, _ := result.(*ContactOutput)
+	return out, err
 }
 
 // ContactInput holds the arguments of [Contact].
@@ -21,8 +23,9 @@ type ContactInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ContactInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ContactInput) UnmarshalJSON(data []byte) error {
@@ -40,8 +43,9 @@ type ContactOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ContactOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ContactOutput) UnmarshalJSON(data []byte) error {

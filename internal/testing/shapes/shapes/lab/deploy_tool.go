@@ -12,7 +12,7 @@ import (
 
 // Deploy calls deploy.
 func Deploy(ctx context.Context, ex *executor.Executor, in DeployInput, opts ...executor.Option) (*DeployOutput, error) {
-	return support.Call[*DeployOutput](ctx, ex, DeployTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, DeployTool.Tool, in, opts)
 }
 
 // DeployInput holds the arguments of [Deploy].
@@ -30,8 +30,9 @@ type DeployInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v DeployInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *DeployInput) UnmarshalJSON(data []byte) error {

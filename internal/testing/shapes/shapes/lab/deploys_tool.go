@@ -12,7 +12,7 @@ import (
 
 // Deploys calls deploys.
 func Deploys(ctx context.Context, ex *executor.Executor, in DeploysInput, opts ...executor.Option) (*DeploysOutput, error) {
-	return support.Call[*DeploysOutput](ctx, ex, DeploysTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, DeploysTool.Tool, in, opts)
 }
 
 // DeploysInput holds the arguments of [Deploys].
@@ -21,8 +21,9 @@ type DeploysInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v DeploysInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *DeploysInput) UnmarshalJSON(data []byte) error {

@@ -12,7 +12,7 @@ import (
 
 // Purge calls purge.
 func Purge(ctx context.Context, ex *executor.Executor, in PurgeInput, opts ...executor.Option) (*PurgeOutput, error) {
-	return support.Call[*PurgeOutput](ctx, ex, PurgeTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, PurgeTool.Tool, in, opts)
 }
 
 // PurgeInput holds the arguments of [Purge].
@@ -25,8 +25,9 @@ type PurgeInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v PurgeInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *PurgeInput) UnmarshalJSON(data []byte) error {

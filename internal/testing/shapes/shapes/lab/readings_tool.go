@@ -12,7 +12,9 @@ import (
 
 // Readings calls readings.
 func Readings(ctx context.Context, ex *executor.Executor, in ReadingsInput, opts ...executor.Option) (*ReadingsOutput, error) {
-	return support.Call[*ReadingsOutput](ctx, ex, ReadingsTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, ReadingsTool.Tool, in, opts)
+	out, _ := result.(*ReadingsOutput)
+	return out, err
 }
 
 // ReadingsInput holds the arguments of [Readings].
@@ -21,8 +23,9 @@ type ReadingsInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ReadingsInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ReadingsInput) UnmarshalJSON(data []byte) error {
@@ -36,8 +39,9 @@ type ReadingsOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ReadingsOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ReadingsOutput) UnmarshalJSON(data []byte) error {

@@ -12,7 +12,7 @@ import (
 
 // Tools_f9d3 calls tools.
 func Tools_f9d3(ctx context.Context, ex *executor.Executor, in Tools_f9d3Input, opts ...executor.Option) (*Tools_f9d3Output, error) {
-	return support.Call[*Tools_f9d3Output](ctx, ex, Tools_f9d3Tool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, Tools_f9d3Tool.Tool, in, opts)
 }
 
 // Tools_f9d3Input holds the arguments of [Tools_f9d3].
@@ -26,8 +26,9 @@ type Tools_f9d3Input struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v Tools_f9d3Input) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *Tools_f9d3Input) UnmarshalJSON(data []byte) error {

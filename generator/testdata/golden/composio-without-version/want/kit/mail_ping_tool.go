@@ -12,7 +12,7 @@ import (
 
 // MailPing calls MAIL_PING.
 func MailPing(ctx context.Context, ex *executor.Executor, in MailPingInput, opts ...executor.Option) (*MailPingOutput, error) {
-	return support.Call[*MailPingOutput](ctx, ex, MailPingTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, MailPingTool.Tool, in, opts)
 }
 
 // MailPingInput holds the arguments of [MailPing].
@@ -21,8 +21,9 @@ type MailPingInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v MailPingInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *MailPingInput) UnmarshalJSON(data []byte) error {

@@ -17,8 +17,9 @@ type ReceivedConfig struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v ReceivedConfig) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ReceivedConfig) UnmarshalJSON(data []byte) error {
@@ -35,8 +36,9 @@ type ReceivedPayload struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v ReceivedPayload) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *ReceivedPayload) UnmarshalJSON(data []byte) error {

@@ -14,7 +14,9 @@ import (
 //
 // Deprecated: the catalog marks this tool as deprecated.
 func Send(ctx context.Context, ex *executor.Executor, in SendInput, opts ...executor.Option) (*SendOutput, error) {
-	return support.Call[*SendOutput](ctx, ex, SendTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, SendTool.Tool, in, opts)
+	out, _ := result.(*SendOutput)
+	return out, err
 }
 
 // SendInput holds the arguments of [Send].
@@ -25,8 +27,9 @@ type SendInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v SendInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SendInput) UnmarshalJSON(data []byte) error {
@@ -43,8 +46,9 @@ type SendOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v SendOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SendOutput) UnmarshalJSON(data []byte) error {

@@ -13,7 +13,7 @@ import (
 
 // Run calls run.
 func Run(ctx context.Context, ex *executor.Executor, in RunInput, opts ...executor.Option) (*RunOutput, error) {
-	return support.Call[*RunOutput](ctx, ex, RunTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, RunTool.Tool, in, opts)
 }
 
 // RunInput holds the arguments of [Run].
@@ -28,8 +28,9 @@ type RunInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v RunInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInput) UnmarshalJSON(data []byte) error {
@@ -45,8 +46,9 @@ type RunInputPoint struct {
 	Rest []string `json:"-" toolbind:"rest"`
 }
 
+//go:noinline
 func (v RunInputPoint) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputPoint) UnmarshalJSON(data []byte) error {
@@ -58,8 +60,9 @@ type RunInputRowsItem struct {
 	ID *int64 `json:"id,omitzero"`
 }
 
+//go:noinline
 func (v RunInputRowsItem) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputRowsItem) UnmarshalJSON(data []byte) error {
@@ -76,8 +79,9 @@ type RunInputUntyped struct {
 	NonObject json.RawMessage `json:"-" toolbind:"nonobject"`
 }
 
+//go:noinline
 func (v RunInputUntyped) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputUntyped) UnmarshalJSON(data []byte) error {

@@ -12,7 +12,7 @@ import (
 
 // Get calls get.
 func Get(ctx context.Context, ex *executor.Executor, in GetInput, opts ...executor.Option) (*GetOutput, error) {
-	return support.Call[*GetOutput](ctx, ex, GetTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, GetTool.Tool, in, opts)
 }
 
 // GetInput holds the arguments of [Get].
@@ -25,8 +25,9 @@ type GetInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v GetInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetInput) UnmarshalJSON(data []byte) error {

@@ -12,7 +12,7 @@ import (
 
 // DeletePod calls delete_pod.
 func DeletePod(ctx context.Context, ex *executor.Executor, in DeletePodInput, opts ...executor.Option) (*DeletePodOutput, error) {
-	return support.Call[*DeletePodOutput](ctx, ex, DeletePodTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, DeletePodTool.Tool, in, opts)
 }
 
 // DeletePodInput holds the arguments of [DeletePod].
@@ -21,8 +21,9 @@ type DeletePodInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v DeletePodInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *DeletePodInput) UnmarshalJSON(data []byte) error {

@@ -12,7 +12,7 @@ import (
 
 // GetLogs calls get_logs.
 func GetLogs(ctx context.Context, ex *executor.Executor, in GetLogsInput, opts ...executor.Option) (*GetLogsOutput, error) {
-	return support.Call[*GetLogsOutput](ctx, ex, GetLogsTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, GetLogsTool.Tool, in, opts)
 }
 
 // GetLogsInput holds the arguments of [GetLogs].
@@ -21,8 +21,9 @@ type GetLogsInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v GetLogsInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetLogsInput) UnmarshalJSON(data []byte) error {

@@ -12,7 +12,7 @@ import (
 
 // UseContext calls use_context.
 func UseContext(ctx context.Context, ex *executor.Executor, in UseContextInput, opts ...executor.Option) (*UseContextOutput, error) {
-	return support.Call[*UseContextOutput](ctx, ex, UseContextTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, UseContextTool.Tool, in, opts)
 }
 
 // UseContextInput holds the arguments of [UseContext].
@@ -21,8 +21,9 @@ type UseContextInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v UseContextInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *UseContextInput) UnmarshalJSON(data []byte) error {

@@ -13,7 +13,9 @@ import (
 
 // GetTicket calls get_ticket.
 func GetTicket(ctx context.Context, ex *executor.Executor, in GetTicketInput, opts ...executor.Option) (*GetTicketOutput, error) {
-	return support.Call[*GetTicketOutput](ctx, ex, GetTicketTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, GetTicketTool.Tool, in, opts)
+	out, _ := result.(*GetTicketOutput)
+	return out, err
 }
 
 // GetTicketInput holds the arguments of [GetTicket].
@@ -22,8 +24,9 @@ type GetTicketInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v GetTicketInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetTicketInput) UnmarshalJSON(data []byte) error {
@@ -45,8 +48,9 @@ type GetTicketOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v GetTicketOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetTicketOutput) UnmarshalJSON(data []byte) error {
@@ -64,8 +68,9 @@ type GetTicketOutputUser struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v GetTicketOutputUser) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetTicketOutputUser) UnmarshalJSON(data []byte) error {
@@ -84,8 +89,9 @@ type GetTicketOutputComment struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v GetTicketOutputComment) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetTicketOutputComment) UnmarshalJSON(data []byte) error {
@@ -100,8 +106,9 @@ type GetTicketOutputRefUnion struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v GetTicketOutputRefUnion) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetTicketOutputRefUnion) UnmarshalJSON(data []byte) error {

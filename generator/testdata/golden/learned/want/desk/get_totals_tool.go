@@ -13,7 +13,9 @@ import (
 
 // GetTotals calls get_totals.
 func GetTotals(ctx context.Context, ex *executor.Executor, in GetTotalsInput, opts ...executor.Option) (*GetTotalsOutput, error) {
-	return support.Call[*GetTotalsOutput](ctx, ex, GetTotalsTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, GetTotalsTool.Tool, in, opts)
+	out, _ := result.(*GetTotalsOutput)
+	return out, err
 }
 
 // GetTotalsInput holds the arguments of [GetTotals].
@@ -22,8 +24,9 @@ type GetTotalsInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v GetTotalsInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetTotalsInput) UnmarshalJSON(data []byte) error {
@@ -43,8 +46,9 @@ type GetTotalsOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v GetTotalsOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *GetTotalsOutput) UnmarshalJSON(data []byte) error {

@@ -13,7 +13,7 @@ import (
 
 // Run calls run.
 func Run(ctx context.Context, ex *executor.Executor, in RunInput, opts ...executor.Option) (*RunOutput, error) {
-	return support.Call[*RunOutput](ctx, ex, RunTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, RunTool.Tool, in, opts)
 }
 
 // RunInput holds the arguments of [Run].
@@ -24,8 +24,9 @@ type RunInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v RunInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInput) UnmarshalJSON(data []byte) error {

@@ -12,7 +12,7 @@ import (
 
 // Run calls run.
 func Run(ctx context.Context, ex *executor.Executor, in RunInput, opts ...executor.Option) (*RunOutput, error) {
-	return support.Call[*RunOutput](ctx, ex, RunTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, RunTool.Tool, in, opts)
 }
 
 // RunInput holds the arguments of [Run].
@@ -26,8 +26,9 @@ type RunInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v RunInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInput) UnmarshalJSON(data []byte) error {
@@ -45,8 +46,9 @@ type RunInputNode struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v RunInputNode) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputNode) UnmarshalJSON(data []byte) error {
@@ -62,8 +64,9 @@ type RunInputMerged struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v RunInputMerged) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputMerged) UnmarshalJSON(data []byte) error {

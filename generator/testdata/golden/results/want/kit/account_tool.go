@@ -12,7 +12,9 @@ import (
 
 // Account calls account.
 func Account(ctx context.Context, ex *executor.Executor, in AccountInput, opts ...executor.Option) (*AccountOutput, error) {
-	return support.Call[*AccountOutput](ctx, ex, AccountTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, AccountTool.Tool, in, opts)
+	out, _ := result.(*AccountOutput)
+	return out, err
 }
 
 // AccountInput holds the arguments of [Account].
@@ -21,8 +23,9 @@ type AccountInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v AccountInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *AccountInput) UnmarshalJSON(data []byte) error {
@@ -40,8 +43,9 @@ type AccountOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v AccountOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *AccountOutput) UnmarshalJSON(data []byte) error {

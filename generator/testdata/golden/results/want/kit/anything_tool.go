@@ -12,7 +12,7 @@ import (
 
 // Anything calls anything.
 func Anything(ctx context.Context, ex *executor.Executor, in AnythingInput, opts ...executor.Option) (*AnythingOutput, error) {
-	return support.Call[*AnythingOutput](ctx, ex, AnythingTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, AnythingTool.Tool, in, opts)
 }
 
 // AnythingInput holds the arguments of [Anything].
@@ -21,8 +21,9 @@ type AnythingInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v AnythingInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *AnythingInput) UnmarshalJSON(data []byte) error {

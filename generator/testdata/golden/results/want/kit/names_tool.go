@@ -12,7 +12,9 @@ import (
 
 // Names calls names.
 func Names(ctx context.Context, ex *executor.Executor, in NamesInput, opts ...executor.Option) (*NamesOutput, error) {
-	return support.Call[*NamesOutput](ctx, ex, NamesTool.Tool, &in, opts)
+	result, err := support.Call(ctx, ex, NamesTool.Tool, in, opts)
+	out, _ := result.(*NamesOutput)
+	return out, err
 }
 
 // NamesInput holds the arguments of [Names].
@@ -21,8 +23,9 @@ type NamesInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v NamesInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *NamesInput) UnmarshalJSON(data []byte) error {
@@ -36,8 +39,9 @@ type NamesOutput struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v NamesOutput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *NamesOutput) UnmarshalJSON(data []byte) error {

@@ -12,7 +12,7 @@ import (
 
 // Run calls run.
 func Run(ctx context.Context, ex *executor.Executor, in RunInput, opts ...executor.Option) (*RunOutput, error) {
-	return support.Call[*RunOutput](ctx, ex, RunTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, RunTool.Tool, in, opts)
 }
 
 // RunInput holds the arguments of [Run].
@@ -25,8 +25,9 @@ type RunInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v RunInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInput) UnmarshalJSON(data []byte) error {
@@ -39,8 +40,9 @@ type RunInputID struct {
 	Integer *int64  `toolbind:"branch"`
 }
 
+//go:noinline
 func (v RunInputID) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputID) UnmarshalJSON(data []byte) error {
@@ -53,8 +55,9 @@ type RunInputPayment struct {
 	Cash *RunInputPaymentCash `toolbind:"branch"`
 }
 
+//go:noinline
 func (v RunInputPayment) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputPayment) UnmarshalJSON(data []byte) error {
@@ -71,8 +74,9 @@ type RunInputPaymentCard struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v RunInputPaymentCard) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputPaymentCard) UnmarshalJSON(data []byte) error {
@@ -96,8 +100,9 @@ type RunInputPaymentCash struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v RunInputPaymentCash) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputPaymentCash) UnmarshalJSON(data []byte) error {
@@ -120,8 +125,9 @@ type RunInputSource struct {
 	WithURL     *RunInputSourceWithURL  `toolbind:"branch"`
 }
 
+//go:noinline
 func (v RunInputSource) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputSource) UnmarshalJSON(data []byte) error {
@@ -136,8 +142,9 @@ type RunInputSourceWithPath struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v RunInputSourceWithPath) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputSourceWithPath) UnmarshalJSON(data []byte) error {
@@ -152,8 +159,9 @@ type RunInputSourceWithURL struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v RunInputSourceWithURL) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *RunInputSourceWithURL) UnmarshalJSON(data []byte) error {

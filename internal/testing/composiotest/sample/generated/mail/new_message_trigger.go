@@ -19,8 +19,9 @@ type NewMessageConfig struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v NewMessageConfig) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *NewMessageConfig) UnmarshalJSON(data []byte) error {
@@ -38,8 +39,9 @@ type NewMessagePayload struct {
 	kept support.Kept
 }
 
+//go:noinline
 func (v NewMessagePayload) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *NewMessagePayload) UnmarshalJSON(data []byte) error {

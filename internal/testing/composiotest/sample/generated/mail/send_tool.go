@@ -14,7 +14,7 @@ import (
 //
 // Sends a message.
 func Send(ctx context.Context, ex *executor.Executor, in SendInput, opts ...executor.Option) (*SendOutput, error) {
-	return support.Call[*SendOutput](ctx, ex, SendTool.Tool, &in, opts)
+	return support.CallForResult(ctx, ex, SendTool.Tool, in, opts)
 }
 
 // SendInput holds the arguments of [Send].
@@ -26,8 +26,9 @@ type SendInput struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v SendInput) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SendInput) UnmarshalJSON(data []byte) error {
@@ -44,8 +45,9 @@ type SendInputAttachment struct {
 	AdditionalProperties map[string]any `json:"-" toolbind:"additional"`
 }
 
+//go:noinline
 func (v SendInputAttachment) MarshalJSON() ([]byte, error) {
-	return support.Marshal(&v)
+	return support.Marshal(v)
 }
 
 func (v *SendInputAttachment) UnmarshalJSON(data []byte) error {
