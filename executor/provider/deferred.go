@@ -219,7 +219,7 @@ func (s *Set) Offer(ctx context.Context, tools []*executor.Tool, except []string
 	ctx = s.withholdNamed(ctx, except)
 	var entries []*entry
 	for _, tool := range tools {
-		i := slices.IndexFunc(s.all, func(d Definition) bool { return tool != nil && identity(d.Tool) == identity(tool) })
+		i := indexOfTool(s.all, tool)
 		if i < 0 {
 			return "", nil, executor.Errorf(executor.Misconfigured, "the tool %q is offered, and is not in the set", cmp.Or(tool, new(executor.Tool)).Slug())
 		}

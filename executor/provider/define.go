@@ -10,6 +10,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/toolbind/toolbind/executor"
+	"github.com/toolbind/toolbind/executor/internal/listing"
 	"github.com/toolbind/toolbind/internal/core/rules"
 	"github.com/toolbind/toolbind/internal/core/schema"
 	"github.com/toolbind/toolbind/internal/run/codec"
@@ -35,7 +36,7 @@ type source struct {
 // define takes what the generator worked out, where that holds, and else applies the rules now.
 func define(vendor *rules.Rules, tool *executor.Tool, shown executor.Definition, compact bool) (entry, error) {
 	apply := func() (entry, error) {
-		return source{vendor, compact, shown.Description, string(shown.InputSchema)}.apply()
+		return source{vendor, compact, shown.Description, listing.SchemaText(tool, shown.InputSchema)}.apply()
 	}
 	i := slices.IndexFunc(tool.Spec.Generated.Wrapped, func(w wiring.Wrapped) bool { return w.Provider == vendor.Name && w.Compact == compact })
 	if i < 0 || shown.Modified {

@@ -74,7 +74,7 @@ func (t *Toolset[T, C, R]) Tools() []T { return Map(t.set.definitions, t.adapter
 
 // Tool gives the definition of one tool, if it is in the set.
 func (t *Toolset[T, C, R]) Tool(tool *executor.Tool) (wrapped T, ok bool) {
-	i := slices.IndexFunc(t.set.definitions, func(d Definition) bool { return tool != nil && identity(d.Tool) == identity(tool) })
+	i := indexOfTool(t.set.definitions, tool)
 	if i < 0 {
 		return wrapped, false
 	}

@@ -76,7 +76,7 @@ func holdsData(parts []executor.Part, data []byte) bool {
 			texts = append(texts, strings.TrimSpace(p.Text))
 		}
 	}
-	if slices.Contains(texts, string(data)) {
+	if slices.ContainsFunc(texts, func(text string) bool { return text == string(data) }) {
 		return true
 	}
 	// A larger value is not parsed. At worst it comes twice, and the bound on size cuts that.

@@ -84,6 +84,11 @@ func identity(t *executor.Tool) rules.Identity {
 	return rules.Identity{Toolkit: t.Toolkit(), Slug: t.Slug()}
 }
 
+// indexOfTool gives -1 for a tool that has none of the definitions, and for nil.
+func indexOfTool(definitions []Definition, tool *executor.Tool) int {
+	return slices.IndexFunc(definitions, func(d Definition) bool { return tool != nil && identity(d.Tool) == identity(tool) })
+}
+
 // distinct keeps the first descriptor of each tool. It fails where a later one
 // takes other arguments, since the program may count on either.
 func distinct(tools []*executor.Tool) ([]*executor.Tool, error) {

@@ -57,7 +57,7 @@ func (e *enabled) index(deferred []listing.Tool) *Index {
 	var hash maphash.Hash
 	hash.SetSeed(e.seed)
 	for i, t := range deferred {
-		d := document(t.Tool, t.Description, string(t.Schema))
+		d := document(t.Tool, t.Description, listing.SchemaText(t.Tool, t.Schema))
 		d.Alias = t.Name
 		tools[i], documents[i] = t.Tool, d
 		maphash.WriteComparable(&hash, [...]string{d.Name, d.Alias, d.Toolkit, d.Description, d.Schema, strings.Join(d.Tags, " ")})

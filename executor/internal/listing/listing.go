@@ -68,3 +68,11 @@ type Finder interface {
 	// Unwrap takes the call tool's arguments apart. An error is for the model.
 	Unwrap(arguments string) (name, inner string, err error)
 }
+
+// SchemaText gives a tool's input schema, as it is shown, as a string. Mostly that is the tool's own, which needs no copy.
+func SchemaText(tool *executor.Tool, shown []byte) string {
+	if string(shown) == tool.Spec.InputSchema {
+		return tool.Spec.InputSchema
+	}
+	return string(shown)
+}

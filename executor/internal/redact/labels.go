@@ -16,7 +16,7 @@ func (r *Redactor) mayHoldLabel(text []byte) bool {
 	if _, ok := r.Paths.labels[passwordLabel]; ok && bytes.IndexByte(text, '@') >= 0 { // a link does not name its password
 		return true
 	}
-	const piece = 1024
+	const piece = 512
 	r.folded = r.folded[:0]
 	for len(text) > 0 {
 		size := skip(text, min(piece, len(text)), func(c byte) bool { return !utf8.RuneStart(c) })

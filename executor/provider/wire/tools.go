@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/toolbind/toolbind/executor/agent"
 	"github.com/toolbind/toolbind/executor/provider"
@@ -17,14 +16,9 @@ import (
 // WithDeclaredReferences gives the messages without their references to tools that the request
 // lacks, which Anthropic refuses. A stored conversation has them once a tool has been taken away.
 func WithDeclaredReferences(messages []agent.Message, tools []provider.Definition) []agent.Message {
-	declared := sync.OnceValue(func() map[string]bool {
-		names := make(map[string]bool, len(tools))
-		for _, d := range tools {
-			names[d.Name] = true
-		}
-		return names
-	})
-	isUndeclared := func(t provider.LoadedTool) bool { return !declared()[t.Name] }
+	isUndeclared := func(t provider.LoadedTool) bool {
+		return !slices.ContainsFunc(tools, func(d provider.Definition) bool { return d.Name == t.Name })
+	}
 	hasUndeclared := func(r provider.Result) bool { return slices.ContainsFunc(r.Loaded, isUndeclared) }
 	return provider.Map(messages, func(m agent.Message) agent.Message {
 		if slices.ContainsFunc(m.Results, hasUndeclared) {
