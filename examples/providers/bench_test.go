@@ -123,7 +123,8 @@ func callsThenAnswer(d dialect, turns int) []*httptest.ResponseRecorder {
 func BenchmarkFirstCall(b *testing.B) {
 	m := testkit.NewModule(b)
 	cfg := config.Config{Out: "tools", Catalogs: []string{testkit.Corpus(b, "composio", "github.json")}}
-	cfg.Providers = []string{"openai-strict", "anthropic"}
+	cfg.Providers = []string{"openai-strict", "anthropic", "eino", "fantasy"}
+	cfg.ToolLimit = 1000
 	m.Generate(cfg)
 	for name, from := range map[string]string{"go.mod": "../go.mod", "go.sum": "../go.sum", "main.go": "testdata/firstcall.go"} {
 		text, err := os.ReadFile(from)
@@ -132,7 +133,7 @@ func BenchmarkFirstCall(b *testing.B) {
 	}
 	m.Go("mod", "edit", "-module", testkit.ModulePath, "-replace", "github.com/toolbind/toolbind="+testkit.Root())
 	m.Go("build", "-o", "firstcall", ".")
-	for _, way := range []string{"typed", "set", "ungenerated", "responses", "anthropic", "agent", "search"} {
+	for _, way := range []string{"typed", "set", "ungenerated", "responses", "anthropic", "agent", "search", "eino", "fantasy"} {
 		b.Run(way, func(b *testing.B) {
 			var times []time.Duration
 			for b.Loop() {

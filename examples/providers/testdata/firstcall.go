@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"slices"
 	"time"
 
+	"charm.land/fantasy"
 	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/cloudwego/eino/components/tool"
 	"github.com/openai/openai-go/v3/responses"
 
 	"github.com/toolbind/toolbind/executor"
@@ -19,6 +22,8 @@ import (
 
 	"example.com/scratch/tools/github"
 	anthropictools "example.com/scratch/tools/provider/anthropic"
+	einotools "example.com/scratch/tools/provider/eino"
+	fantasytools "example.com/scratch/tools/provider/fantasy"
 	openaitools "example.com/scratch/tools/provider/openai-strict"
 )
 
@@ -34,6 +39,8 @@ var ways = map[string]func(*executor.Executor) error{
 	"responses":   throughResponses,
 	"anthropic":   throughAnthropic,
 	"agent":       throughAgent,
+	"eino":        throughEino,
+	"fantasy":     throughFantasy,
 	"search": func(ex *executor.Executor) error {
 		find := provider.Call{Name: "search_tools", Arguments: `{"query":"open an issue"}`}
 		return throughSet(ex.With(search.Enable()), "openai-strict", find, call)
@@ -99,3 +106,24 @@ func throughAgent(ex *executor.Executor) error {
 	}
 	return nil
 }
+
+func throughEino(ex *executor.Executor) error {
+	tools, err := einotools.Tools(ex, github.Tools())
+	if err != nil {
+		return err
+	}
+	_, err = tools[place()].(tool.InvokableTool).InvokableRun(ctx, call.Arguments)
+	return err
+}
+
+func throughFantasy(ex *executor.Executor) error {
+	tools, err := fantasytools.Tools(ex, github.Tools())
+	if err != nil {
+		return err
+	}
+	_, err = tools[place()].Run(ctx, fantasy.ToolCall{ID: call.ID, Input: call.Arguments})
+	return err
+}
+
+// place is where the call's tool stands in a framework's list.
+func place() int { return slices.Index(github.Tools(), github.CreateAnIssueTool.Tool) }

@@ -180,6 +180,9 @@ func extend(candidate, next *genai.Candidate, onText func(string)) {
 
 // isEmpty knows the part with which a stream often ends, and which the API refuses in a history.
 func isEmpty(part *genai.Part) bool {
+	if part != nil && (part.Text != "" || part.FunctionCall != nil) {
+		return false
+	}
 	text, _ := json.Marshal(part)
 	return part == nil || string(text) == "{}"
 }
