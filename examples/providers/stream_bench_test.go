@@ -31,7 +31,7 @@ func drain(stream interface {
 	Next() bool
 	Err() error
 }) error {
-	for stream.Next() { //nolint:revive // reading the events is the work
+	for stream.Next() {
 	}
 	return stream.Err()
 }
@@ -93,7 +93,7 @@ func bedrockReaders(s *script) streamReaders {
 			if err != nil {
 				return err
 			}
-			for range output.GetStream().Events() { //nolint:revive // reading the events is the work
+			for range output.GetStream().Events() {
 			}
 			return output.GetStream().Close()
 		},

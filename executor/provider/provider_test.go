@@ -285,6 +285,13 @@ func TestTruncatedBatchRunsOnlyWhatIsWhole(t *testing.T) {
 	assert.ErrorIs(t, results[2].Err, provider.ErrTruncated)
 }
 
+func TestACallThatSaysItWasCutOffIsNotRun(t *testing.T) {
+	set, call := newSet(t, "", executor.New(echo), readAndWrite()...), calls("w1")[0]
+	call.Truncated = true
+	assert.ErrorIs(t, execute(t, set, call).Err, provider.ErrTruncated)
+	assert.False(t, set.Jobs(provider.Batch[provider.Call]{Calls: []provider.Call{call}})[0].MayRun())
+}
+
 func TestMisconfigurationIsForTheProgram(t *testing.T) {
 	backend := executor.BackendFunc(func(context.Context, *executor.Call) (*executor.Result, error) {
 		return nil, executor.Errorf(executor.Misconfigured, "pass a handler to local.New")
