@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolbind/toolbind/internal/check/report"
 	"github.com/toolbind/toolbind/internal/core/jsontree"
 	"github.com/toolbind/toolbind/internal/core/limits"
 	"github.com/toolbind/toolbind/internal/core/schema"
@@ -66,8 +67,6 @@ func (d toolDiff) walk(dir direction, old, next *schema.Node) *walk {
 	return w
 }
 
-func step(key string) string { return "." + schema.Path{key}.String() }
-
 // locate gives the path of a gap, and its offset in the new schema, which is the wide one if the gap is a narrowing.
 func (w *walk) locate(g gap, narrowed bool) (path string, offset int32) {
 	path = cmp.Or(w.paths[g.wideAt], w.dir.root)
@@ -79,7 +78,7 @@ func (w *walk) locate(g gap, narrowed bool) (path string, offset int32) {
 		at = g.wideAt
 	}
 	if g.kind == requiredGap {
-		path += step(g.wide)
+		path += report.Step(g.wide)
 	}
 	if at == nil {
 		return path, 0
@@ -148,7 +147,7 @@ func (w *walk) visit(v visit) {
 			alone, met := w.oneSided[n]
 			w.oneSided[n] = inOld != inNext && (alone || !met)
 		}
-		switch inner := path + step(name); {
+		switch inner := path + report.Step(name); {
 		case !inOld:
 			w.added[inner] = offsetOf(now)
 		case !inNext:

@@ -35,7 +35,7 @@ func (l *linter) schema(root *schema.Node, side string) {
 		l.visible(n.Offset, path, "title", n.Title)
 		l.visible(n.Offset, path, "description", n.Description)
 		for _, p := range n.Properties {
-			l.visible(p.Schema.Offset, path+step(p.Name), "name", p.Name)
+			l.visible(p.Schema.Offset, path+report.Step(p.Name), "name", p.Name)
 		}
 		for keyword, values := range map[string][]*jsontree.Value{"enum": n.Enum, "examples": n.Examples, "default": {n.Default}} {
 			for _, v := range values {
@@ -58,8 +58,6 @@ func texts(v *jsontree.Value, found []string) []string {
 	return append(found, v.Str())
 }
 
-func step(key string) string { return "." + schema.Path{key}.String() }
-
 // walk visits each schema once, by the shortest path to a value that it applies to.
 func walk(root *schema.Node, side string, visit func(n *schema.Node, path string)) {
 	paths := map[*schema.Node]string{root: side}
@@ -72,7 +70,7 @@ func walk(root *schema.Node, side string, visit func(n *schema.Node, path string
 			}
 		}
 		for _, p := range n.Properties {
-			name(p.Schema, step(p.Name))
+			name(p.Schema, report.Step(p.Name))
 		}
 		for _, p := range n.PatternProperties {
 			name(p.Schema, "{}")
@@ -134,7 +132,7 @@ func (l *linter) parameters(shown *schema.Node) {
 	var silent []schema.Property
 	walk(shown, "input", func(n *schema.Node, path string) {
 		for _, p := range n.Properties {
-			if inner := path + step(p.Name); slices.ContainsFunc(p.Schema.Variants(), explains) {
+			if inner := path + report.Step(p.Name); slices.ContainsFunc(p.Schema.Variants(), explains) {
 				told[inner] = true
 			} else {
 				silent = append(silent, schema.Property{Name: inner, Schema: p.Schema})

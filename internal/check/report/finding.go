@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolbind/toolbind/internal/core/diag"
+	"github.com/toolbind/toolbind/internal/core/schema"
 )
 
 // Finding is a diagnostic with what the checks add to it.
@@ -118,3 +119,6 @@ func Sorted(findings []Finding, compare func(a, b *Finding) int) []Finding {
 	}
 	return sorted
 }
+
+// Step gives what a finding's path gains on the way into a property.
+func Step(key string) string { return "." + schema.Path{key}.String() }

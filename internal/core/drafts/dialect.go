@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolbind/toolbind/internal/core/jsontree"
+	"github.com/toolbind/toolbind/internal/core/wordset"
 )
 
 // draft is a version of JSON Schema. The zero draft stands for a schema that
@@ -64,29 +65,21 @@ var spellings = map[string]string{
 	"property_ordering": "propertyOrdering",
 }
 
-func words(text string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(text) {
-		set[word] = true
-	}
-	return set
-}
-
 var (
 	// Keywords by what they hold.
-	holdsSchemas = words(`items prefixItems additionalItems additionalProperties contains propertyNames not if then else
+	holdsSchemas = wordset.In(`items prefixItems additionalItems additionalProperties contains propertyNames not if then else
 		allOf anyOf oneOf unevaluatedItems unevaluatedProperties contentSchema`)
-	holdsNamedSchemas = words(`properties patternProperties dependentSchemas dependencies $defs definitions`)
+	holdsNamedSchemas = wordset.In(`properties patternProperties dependentSchemas dependencies $defs definitions`)
 
 	// structural keywords have done their work once references are resolved.
-	structural = words(`$schema $id id $anchor $dynamicAnchor $recursiveAnchor $vocabulary $defs definitions $comment`)
+	structural = wordset.In(`$schema $id id $anchor $dynamicAnchor $recursiveAnchor $vocabulary $defs definitions $comment`)
 
-	annotations = words(`readOnly writeOnly contentEncoding contentMediaType contentSchema discriminator externalDocs xml
+	annotations = wordset.In(`readOnly writeOnly contentEncoding contentMediaType contentSchema discriminator externalDocs xml
 		propertyOrdering optional enumNames enumDescriptions markdownDescription file_uploadable file_downloadable
 		human_parameter_name human_parameter_description`)
 )
 
-var plainKeywords = words(`type title description format default deprecated examples example enum const minimum maximum
+var plainKeywords = wordset.In(`type title description format default deprecated examples example enum const minimum maximum
 	exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems minProperties maxProperties pattern
 	uniqueItems required nullable minContains maxContains dependentRequired`)
 

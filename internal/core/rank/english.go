@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/toolbind/toolbind/internal/core/wordset"
 )
 
 // grammar is not indexed.
@@ -32,7 +34,7 @@ type lexicon struct {
 
 var englishLexicon = sync.OnceValue(func() *lexicon {
 	l := &lexicon{
-		grammar: setOf(strings.Fields(grammar)), courtesy: setOf(termsOf(courtesy)), actions: setOf(termsOf(actions)),
+		grammar: wordset.In(grammar), courtesy: wordset.Of(termsOf(courtesy)), actions: wordset.Of(termsOf(actions)),
 		synonyms: map[string][]string{}, topics: table(topics), initials: table(initials),
 	}
 	for line := range strings.Lines(synonyms) {
@@ -63,12 +65,4 @@ func termsOf(list string) []string {
 		terms = append(terms, strings.TrimSpace(stem(first)+" "+stem(second)))
 	}
 	return terms
-}
-
-func setOf(list []string) map[string]bool {
-	set := make(map[string]bool, len(list))
-	for _, item := range list {
-		set[item] = true
-	}
-	return set
 }

@@ -3,10 +3,12 @@ package learn
 import (
 	"slices"
 	"strings"
+
+	"github.com/toolbind/toolbind/internal/core/wordset"
 )
 
 // personalNames are widespread names of people. Those that are also words or abbreviations, such as mark, max and jan, stay out.
-var personalNames = wordSet(`
+var personalNames = wordset.In(`
 	aaron abdul abigail adrian ahmad ahmed aisha akira albert alberto alejandro alex alexander alexandra alexey alice alicia alison
 	amanda amelia amir amit amy ana ananya andre andrea andreas andrei andrew andy angela anita anna anne anthony antonio arjun arthur
 	ashley barbara ben benjamin beth betty bob bobby brandon brenda brian bruce bruno camila carl carla carlos carmen carol caroline

@@ -1,41 +1,33 @@
 package learn
 
-import "strings"
-
-func wordSet(text string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(text) {
-		set[word] = true
-	}
-	return set
-}
+import "github.com/toolbind/toolbind/internal/core/wordset"
 
 var (
 	// countWords end the keys of numbers that are always whole.
-	countWords = wordSet(`id ids uid gid pid count page pages port code status year bytes tokens attempt attempts retries
+	countWords = wordset.In(`id ids uid gid pid count page pages port code status year bytes tokens attempt attempts retries
 		comments commits additions deletions changes forks watchers followers following subscribers likes views issues
 		files results items rows records lines matches tasks errors warnings messages entries chunks words characters chars
 		users members hits nodes edges`)
 	// positionWords come before "index", "size" and "line" where those are whole, unlike a price index or an order's size.
-	positionWords = wordSet(`start end first last next current page row column item batch file`)
+	positionWords = wordset.In(`start end first last next current page row column item batch file`)
 	// averageWords make a measure of a count.
-	averageWords = wordSet(`avg average mean median per rate ratio percent percentage pct estimated expected weighted`)
+	averageWords = wordset.In(`avg average mean median per rate ratio percent percentage pct estimated expected weighted`)
 	// unitWords do the same at the end of a key.
-	unitWords = wordSet(`seconds minutes hours days weeks months years shares units value`)
+	unitWords = wordset.In(`seconds minutes hours days weeks months years shares units value`)
 	// kindWords end the keys whose values may name a sibling.
-	kindWords = wordSet(`type kind object action event`)
+	kindWords = wordset.In(`type kind object action event`)
 	// mapWords end the keys of objects in which users choose the keys.
-	mapWords = wordSet(`map labels annotations tags headers cookies env variables vars secrets dependencies scripts`)
+	mapWords = wordset.In(`map labels annotations tags headers cookies env variables vars secrets dependencies scripts`)
 	// namedWords end the keys of objects that often list things by their names.
-	namedWords = wordSet(`people authors owners files rates balances scores counts totals votes roles prices quotes holdings`)
+	namedWords = wordset.In(`people authors owners files rates balances scores counts totals votes roles prices quotes holdings`)
 	// thingWords do too, and name things that have no fixed parts of one shape.
-	thingWords = wordSet(`users members accounts customers contacts employees players teams groups packages projects repos repositories
+	thingWords = wordset.In(`users members accounts customers contacts employees players teams groups packages projects repos repositories
 		branches channels tables columns databases collections buckets containers services servers hosts devices sheets`)
 )
 
 // fieldWords are words that fields are commonly named with. A key that has one is taken for a field's name
 // where its neighbours leave that open. Words that are mostly names of people, places or products stay out.
-var fieldWords = wordSet(`
+var fieldWords = wordset.In(`
 	a absolute abstract acceleration accept access accessible account accuracy acidity action active activity actor actual add addition
 	additional address adjective admin advantage adverb advice affiliation after age agent aggregate aircraft airline airport album
 	alert algorithm alias all allergen allow alpha alt altered alternative altitude amenity amount analysis ancestor and angle
