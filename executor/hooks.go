@@ -2,6 +2,8 @@ package executor
 
 import (
 	"context"
+
+	"github.com/toolbind/toolbind/internal/run/wiring"
 )
 
 // Decision is a gate's answer. The zero Decision lets the call run.
@@ -45,8 +47,15 @@ func Before(hook func(context.Context, *Call) error) Option {
 // BeforeTool is [Before] for one tool, with its input to change in place.
 func BeforeTool[In, Out any](tool Typed[In, Out], hook func(context.Context, *Call, *In) error) Option {
 	return typedHook(tool.Tool, Before(func(ctx context.Context, call *Call) error {
-		return call.args.edit(func(in any) error { return hook(ctx, call, in.(*In)) })
+		return call.args.edit(func(in any) error { return hook(ctx, call, typedOrBoxed[In](in)) })
 	}))
+}
+
+func typedOrBoxed[T any](pointer any) *T {
+	if typed, ok := pointer.(*T); ok {
+		return typed
+	}
+	return any(&wiring.Boxed{Pointer: pointer}).(*T)
 }
 
 func typedHook(tool *Tool, hook Option) Option {
@@ -91,7 +100,7 @@ func After(hook func(context.Context, *Call, *Result) error) Option {
 // gets the backend's failures: see [Result.Failed].
 func AfterTool[In, Out any](tool Typed[In, Out], hook func(context.Context, *Call, *Out) error) Option {
 	return typedHook(tool.Tool, After(func(ctx context.Context, call *Call, r *Result) error {
-		return call.editOutput(r, func(out any) error { return hook(ctx, call, out.(*Out)) })
+		return call.editOutput(r, func(out any) error { return hook(ctx, call, typedOrBoxed[Out](out)) })
 	}))
 }
 

@@ -2,7 +2,7 @@
 // and programs must not use it.
 //
 // A large toolkit calls its functions a thousand times over. So that each call compiles quickly,
-// they are not inlined, are not generic, and take a struct by value.
+// they are not inlined, take a struct by value, and have no struct for a type argument.
 package support
 
 import (
@@ -32,6 +32,8 @@ type Generated = wiring.Generated
 // Wrapped is a tool as one provider is to see it.
 type Wrapped = wiring.Wrapped
 
+type boxed = executor.Typed[wiring.Boxed, wiring.Boxed]
+
 // Marshal encodes a generated struct.
 //
 //go:noinline
@@ -46,7 +48,7 @@ func Unmarshal(data []byte, v any) error { return codec.Unmarshal(data, v) }
 //
 //go:noinline
 func Call(ctx context.Context, ex *executor.Executor, tool *executor.Tool, in any, opts []executor.Option) (any, error) {
-	out, err := executor.Run(ctx, ex, executor.Typed[wiring.Boxed, wiring.Boxed]{Tool: tool}, wiring.Boxed{Pointer: pointerTo(in)}, opts...)
+	out, err := executor.Run(ctx, ex, boxed{Tool: tool}, wiring.Boxed{Pointer: pointerTo(in)}, opts...)
 	return out.Pointer, err
 }
 
@@ -96,14 +98,24 @@ func (k *Toolkit) Bind(path string, value any) executor.Option {
 	return executor.Chain(k.RefuseNamesakes(), executor.For(isBound, executor.Bind(path, value)))
 }
 
-// Before installs the before hook that the config requires of a tool.
-func Before[In, Out any](tool executor.Typed[In, Out], hook func(context.Context, *executor.Call, *In) error) executor.Option {
-	return required(tool.Tool, executor.BeforeTool(tool, hook), func(s *wiring.Settings) { s.HasBefore = true })
+// AppendBefore adds the before hook that the config requires of a tool. In is a pointer type, so all tools share one compiled body.
+//
+//go:noinline
+func AppendBefore[In any](opts []executor.Option, tool *executor.Tool, hook func(context.Context, *executor.Call, In) error) []executor.Option {
+	return append(opts, required(tool, executor.BeforeTool(boxed{Tool: tool}, unboxing(hook)), func(s *wiring.Settings) { s.HasBefore = true }))
 }
 
-// After installs the after hook that the config requires of a tool.
-func After[In, Out any](tool executor.Typed[In, Out], hook func(context.Context, *executor.Call, *Out) error) executor.Option {
-	return required(tool.Tool, executor.AfterTool(tool, hook), func(s *wiring.Settings) { s.HasAfter = true })
+// AppendAfter is [AppendBefore] for an after hook.
+//
+//go:noinline
+func AppendAfter[Out any](opts []executor.Option, tool *executor.Tool, hook func(context.Context, *executor.Call, Out) error) []executor.Option {
+	return append(opts, required(tool, executor.AfterTool(boxed{Tool: tool}, unboxing(hook)), func(s *wiring.Settings) { s.HasAfter = true }))
+}
+
+func unboxing[P any](hook func(context.Context, *executor.Call, P) error) func(context.Context, *executor.Call, *wiring.Boxed) error {
+	return func(ctx context.Context, call *executor.Call, box *wiring.Boxed) error {
+		return hook(ctx, call, box.Pointer.(P))
+	}
 }
 
 func required(tool *executor.Tool, hook executor.Option, mark func(*wiring.Settings)) executor.Option {

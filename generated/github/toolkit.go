@@ -9,16 +9,21 @@ import (
 )
 
 // Tools lists every tool. A program that does not call it links only the tools that it names.
-//
-//go:noinline
 func Tools() []*executor.Tool {
-	return []*executor.Tool{
-		CreateAnIssueTool.Tool,
-		DeleteARepositoryTool.Tool,
-		GetRepoTool.Tool,
-		ListIssuesTool.Tool,
-		UpdateAnIssueTool.Tool,
+	tools := make([]*executor.Tool, len(allTools))
+	for i, tool := range allTools {
+		tools[i] = *tool
 	}
+	return tools
+}
+
+// allTools holds addresses, since the tools themselves would be copied in as any program starts.
+var allTools = []**executor.Tool{
+	&CreateAnIssueTool.Tool,
+	&DeleteARepositoryTool.Tool,
+	&GetRepoTool.Tool,
+	&ListIssuesTool.Tool,
+	&UpdateAnIssueTool.Tool,
 }
 
 // Hooks is every hook that the config asks for.
@@ -29,11 +34,10 @@ type Hooks interface {
 
 // WithHooks installs the hooks. The tools that have one do not run without this option.
 func WithHooks(hooks Hooks) executor.Option {
-	return executor.Chain(
-		toolkit.RefuseNamesakes(),
-		support.Before(CreateAnIssueTool, hooks.BeforeCreateAnIssue),
-		support.Before(DeleteARepositoryTool, hooks.BeforeDeleteARepository),
-	)
+	opts := []executor.Option{toolkit.RefuseNamesakes()}
+	opts = support.AppendBefore(opts, CreateAnIssueTool.Tool, hooks.BeforeCreateAnIssue)
+	opts = support.AppendBefore(opts, DeleteARepositoryTool.Tool, hooks.BeforeDeleteARepository)
+	return executor.Chain(opts...)
 }
 
 // toolkit lets the options above guard a tool that has the name of one in this package, and was

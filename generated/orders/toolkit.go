@@ -9,14 +9,19 @@ import (
 )
 
 // Tools lists every tool. A program that does not call it links only the tools that it names.
-//
-//go:noinline
 func Tools() []*executor.Tool {
-	return []*executor.Tool{
-		GetOrderTool.Tool,
-		RefundOrderTool.Tool,
-		SearchOrdersTool.Tool,
+	tools := make([]*executor.Tool, len(allTools))
+	for i, tool := range allTools {
+		tools[i] = *tool
 	}
+	return tools
+}
+
+// allTools holds addresses, since the tools themselves would be copied in as any program starts.
+var allTools = []**executor.Tool{
+	&GetOrderTool.Tool,
+	&RefundOrderTool.Tool,
+	&SearchOrdersTool.Tool,
 }
 
 // BindShop supplies the bound parameter "shop". The tools that have it do not run without this

@@ -12,15 +12,7 @@ import (
 
 // index writes what belongs to the toolkit as a whole.
 func index(f *file, kit *toolkit.Toolkit) {
-	tools := jen.Func().Id("Tools").Params().Index().Op("*").Add(executor("Tool")).Block(
-		jen.Return(jen.Index().Op("*").Add(executor("Tool")).CustomFunc(onePerLine, func(g *jen.Group) {
-			for _, t := range kit.Tools {
-				g.Id(t.Name + "Tool").Dot("Tool")
-			}
-		})),
-	)
-	doc := comment("Tools lists every tool. A program that does not call it links only the tools that it names.")
-	f.add(doc+"//\n"+noInline, tools) // else each importer would compile the whole list again
+	toolList(f, kit)
 	if kit.HasHooks {
 		hooks(f, kit)
 	}
@@ -34,6 +26,31 @@ func index(f *file, kit *toolkit.Toolkit) {
 		guardedTools(f, kit)
 	}
 }
+
+// toolList writes Tools. Its list is static data: as code in the function, it would be slow to compile.
+func toolList(f *file, kit *toolkit.Toolkit) {
+	const doc = "Tools lists every tool. A program that does not call it links only the tools that it names."
+	f.fill(comment(doc), toolsForm())
+	rows := make([]jen.Code, len(kit.Tools))
+	for i, t := range kit.Tools {
+		rows[i] = row(jen.Id("&" + t.Name + "Tool.Tool"))
+	}
+	list := joined(sliceOf(pointerTo(pointerTo(executor("Tool")))), jen.Custom(onePerLine, rows...))
+	f.addSpaced(comment(listName+" holds addresses, since the tools themselves would be copied in as any program starts."), jen.Var().Id(listName).Op("=").Add(list))
+}
+
+const listName = "allTools"
+
+var toolsForm = fixedForm(func() jen.Code {
+	list := sliceOf(pointerTo(executor("Tool")))
+	return jen.Func().Id("Tools").Params().Add(list).Block(
+		jen.Id("tools").Op(":=").Make(list, jen.Len(jen.Id(listName))),
+		jen.For(jen.List(jen.Id("i"), jen.Id("tool")).Op(":=").Range().Id(listName)).Block(
+			jen.Id("tools").Index(jen.Id("i")).Op("=").Op("*").Id("tool"),
+		),
+		jen.Return(jen.Id("tools")),
+	)
+})
 
 const toolkitName = "toolkit"
 
@@ -80,11 +97,13 @@ func boundType(types schema.Types) jen.Code {
 
 func hooks(f *file, kit *toolkit.Toolkit) {
 	var members []jen.Code
-	options := []jen.Code{jen.Id(toolkitName).Dot("RefuseNamesakes").Call()}
+	// A statement for each hook: the time to compile one long list of calls grows with its square.
+	opts := jen.Id("opts")
+	body := []jen.Code{jen.Add(opts).Op(":=").Index().Add(executor("Option")).Values(jen.Id(toolkitName).Dot("RefuseNamesakes").Call())}
 	for _, t := range kit.Tools {
 		add := func(phase string) {
 			members = append(members, jen.Id(t.Name+phase))
-			options = append(options, jen.Qual(supportPath, phase).Call(jen.Id(t.Name+"Tool"), jen.Id("hooks").Dot(phase+t.Name)))
+			body = append(body, jen.Add(opts).Op("=").Qual(supportPath, "Append"+phase).Call(opts, jen.Id(t.Name+"Tool").Dot("Tool"), jen.Id("hooks").Dot(phase+t.Name)))
 		}
 		if t.Before {
 			add("Before")
@@ -94,8 +113,7 @@ func hooks(f *file, kit *toolkit.Toolkit) {
 		}
 	}
 	f.add(comment("Hooks is every hook that the config asks for."), jen.Type().Id("Hooks").Interface(members...))
-	install := jen.Func().Id("WithHooks").Params(jen.Id("hooks").Id("Hooks")).Add(executor("Option")).Block(
-		jen.Return(executor("Chain").Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, options...)),
-	)
+	body = append(body, jen.Return(executor("Chain").Call(jen.Add(opts).Op("..."))))
+	install := jen.Func().Id("WithHooks").Params(jen.Id("hooks").Id("Hooks")).Add(executor("Option")).Block(body...)
 	f.add(comment("WithHooks installs the hooks. The tools that have one do not run without this option."), install)
 }

@@ -16,10 +16,7 @@ import (
 	"github.com/toolbind/toolbind/internal/core/schema"
 )
 
-const (
-	commentWidth = 96
-	noInline     = "//go:noinline\n"
-)
+const commentWidth = 96
 
 // comment makes one comment of paragraphs, with the end of its last line. They may be others' text, so every
 // line starts with "// " and none can be read as a directive.

@@ -37,7 +37,7 @@ func declare(f *file, m *ir.Model, role string) {
 			f.addSpaced(doc, jen.Type().Id(t.Name).Add(underlying(t)))
 		default:
 			f.addSpaced(doc, structType(t, m.Output))
-			f.fill(noInline, marshalForm(), t.Name) // else the wrapper that the compiler writes for a pointer would hold it again
+			f.fill("//go:noinline\n", marshalForm(), t.Name) // else the wrapper that the compiler writes for a pointer would hold it again
 			f.fill("", unmarshalForm(), t.Name)
 		}
 		for _, alias := range t.Aliases {

@@ -65,6 +65,6 @@ func OptionFor[O ~func(S), S interface{ wiring() *Settings }](option func(*Setti
 	return func(s S) { option(s.wiring())(s) }
 }
 
-// Boxed carries a pointer to a tool's input into executor.Run, and one to its
-// output back out, so that all tools share one compiled instance of that function.
+// Boxed carries a pointer to a tool's input or output through executor.Run, BeforeTool
+// and AfterTool, so that all generated tools share one compiled instance of each.
 type Boxed struct{ Pointer any }

@@ -9,15 +9,20 @@ import (
 )
 
 // Tools lists every tool. A program that does not call it links only the tools that it names.
-//
-//go:noinline
 func Tools() []*executor.Tool {
-	return []*executor.Tool{
-		BooksSearchTool.Tool,
-		GetCoverTool.Tool,
-		LendBookTool.Tool,
-		SendRemindersTool.Tool,
+	tools := make([]*executor.Tool, len(allTools))
+	for i, tool := range allTools {
+		tools[i] = *tool
 	}
+	return tools
+}
+
+// allTools holds addresses, since the tools themselves would be copied in as any program starts.
+var allTools = []**executor.Tool{
+	&BooksSearchTool.Tool,
+	&GetCoverTool.Tool,
+	&LendBookTool.Tool,
+	&SendRemindersTool.Tool,
 }
 
 // BindBranch supplies the bound parameter "branch". The tools that have it do not run without this

@@ -9,17 +9,22 @@ import (
 )
 
 // Tools lists every tool. A program that does not call it links only the tools that it names.
-//
-//go:noinline
 func Tools() []*executor.Tool {
-	return []*executor.Tool{
-		AccountTool.Tool,
-		ContactTool.Tool,
-		DeployTool.Tool,
-		DeploysTool.Tool,
-		PurgeTool.Tool,
-		ReadingsTool.Tool,
+	tools := make([]*executor.Tool, len(allTools))
+	for i, tool := range allTools {
+		tools[i] = *tool
 	}
+	return tools
+}
+
+// allTools holds addresses, since the tools themselves would be copied in as any program starts.
+var allTools = []**executor.Tool{
+	&AccountTool.Tool,
+	&ContactTool.Tool,
+	&DeployTool.Tool,
+	&DeploysTool.Tool,
+	&PurgeTool.Tool,
+	&ReadingsTool.Tool,
 }
 
 // Hooks is every hook that the config asks for.
@@ -29,10 +34,9 @@ type Hooks interface {
 
 // WithHooks installs the hooks. The tools that have one do not run without this option.
 func WithHooks(hooks Hooks) executor.Option {
-	return executor.Chain(
-		toolkit.RefuseNamesakes(),
-		support.Before(DeployTool, hooks.BeforeDeploy),
-	)
+	opts := []executor.Option{toolkit.RefuseNamesakes()}
+	opts = support.AppendBefore(opts, DeployTool.Tool, hooks.BeforeDeploy)
+	return executor.Chain(opts...)
 }
 
 // BindTenant supplies the bound parameter "tenant". The tools that have it do not run without this

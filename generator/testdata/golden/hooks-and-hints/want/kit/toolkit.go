@@ -9,14 +9,19 @@ import (
 )
 
 // Tools lists every tool. A program that does not call it links only the tools that it names.
-//
-//go:noinline
 func Tools() []*executor.Tool {
-	return []*executor.Tool{
-		DeletePodTool.Tool,
-		GetLogsTool.Tool,
-		UseContextTool.Tool,
+	tools := make([]*executor.Tool, len(allTools))
+	for i, tool := range allTools {
+		tools[i] = *tool
 	}
+	return tools
+}
+
+// allTools holds addresses, since the tools themselves would be copied in as any program starts.
+var allTools = []**executor.Tool{
+	&DeletePodTool.Tool,
+	&GetLogsTool.Tool,
+	&UseContextTool.Tool,
 }
 
 // Hooks is every hook that the config asks for.
@@ -28,12 +33,11 @@ type Hooks interface {
 
 // WithHooks installs the hooks. The tools that have one do not run without this option.
 func WithHooks(hooks Hooks) executor.Option {
-	return executor.Chain(
-		toolkit.RefuseNamesakes(),
-		support.Before(DeletePodTool, hooks.BeforeDeletePod),
-		support.After(GetLogsTool, hooks.AfterGetLogs),
-		support.Before(UseContextTool, hooks.BeforeUseContext),
-	)
+	opts := []executor.Option{toolkit.RefuseNamesakes()}
+	opts = support.AppendBefore(opts, DeletePodTool.Tool, hooks.BeforeDeletePod)
+	opts = support.AppendAfter(opts, GetLogsTool.Tool, hooks.AfterGetLogs)
+	opts = support.AppendBefore(opts, UseContextTool.Tool, hooks.BeforeUseContext)
+	return executor.Chain(opts...)
 }
 
 // toolkit lets the options above guard a tool that has the name of one in this package, and was
