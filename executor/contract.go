@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/toolbind/toolbind/internal/core/schema"
 	"github.com/toolbind/toolbind/internal/run/codec"
@@ -30,8 +31,10 @@ func newContract(n *schema.Node, target codec.Target, validator Validator, alway
 
 // prepared is what a tool works out on first use.
 type prepared struct {
-	input *codec.Contract
+	input codec.Contract
 	view  *view // nil where a model sees the whole schema
+	// inputIsUsed says that a hook or a backend has asked for the typed input before. Until then no call keeps a copy for them.
+	inputIsUsed atomic.Bool
 	// output is the output schema, and outputShape only its types and required keys.
 	output, outputShape func() (*codec.Codec, error)
 }
@@ -54,9 +57,11 @@ func (t *Tool) prepare() (*prepared, error) {
 			Items: n.Items, Ref: n.Ref, AnyOf: append(n.AnyOf, n.OneOf...),
 		}
 	})}
-	if p.input, err = newContract(n, target, t.Spec.Validator, t.Spec.Validator != nil); err != nil {
+	input, err := newContract(n, target, t.Spec.Validator, t.Spec.Validator != nil)
+	if err != nil {
 		return nil, err
 	}
+	p.input = *input
 	if unseen := slices.Concat(t.Spec.Hidden, t.Spec.Bound); unseen != nil {
 		for _, path := range unseen {
 			n = n.Without(schema.ParsePath(path))

@@ -51,7 +51,7 @@ func (c *Call) plan(first target) *Plan {
 		Version: planVersion, Toolkit: c.Tool().Toolkit(), Slug: c.Tool().Slug(), CallID: c.ID,
 		Session: c.Session, User: c.User, Account: c.Account, Arguments: c.args.withoutCredentials(),
 		BaseURL: digest([]byte(c.Auth.BaseURL)), FromModel: c.FromModel,
-		Declared: c.args.contract.Check(c.args.text, codec.Closed) == nil,
+		Declared: c.args.prepared.input.Check(c.args.text, codec.Closed) == nil,
 	}
 	if first.user != c.User {
 		p.OriginalUser = &first.user
@@ -68,7 +68,7 @@ func (a *arguments) withoutCredentials() []byte {
 	for _, b := range a.settings.bindings {
 		name := suggest.Fold(b.path)
 		if slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
-			text, _ = hidden.Set(text, a.contract.Schema, schema.ParsePath(b.path), []byte(`"[bound `+digest(b.value)+`]"`)) // it was set once already
+			text, _ = hidden.Set(text, a.prepared.input.Schema, schema.ParsePath(b.path), []byte(`"[bound `+digest(b.value)+`]"`)) // it was set once already
 		}
 	}
 	return text
@@ -118,7 +118,7 @@ func (c *Call) acceptPlan() error {
 		return Errorf(Unauthorized, "the plan was made with other bound values")
 	}
 	if plan.Declared {
-		return c.args.contract.Check(c.args.text, codec.Closed)
+		return c.args.prepared.input.Check(c.args.text, codec.Closed)
 	}
 	return nil
 }

@@ -106,16 +106,23 @@ func (r *Result) JSON() json.RawMessage {
 		return r.data
 	}
 	var found []byte
-	alone := r.textParts() == 1
+	starts := "{["
+	if r.textParts() == 1 {
+		starts = `{["tfn-0123456789`
+	}
 	for _, p := range r.parts {
 		text := strings.TrimSpace(p.Text)
-		if text == "" || !alone && text[0] != '{' && text[0] != '[' || !jx.Valid([]byte(text)) {
+		if text == "" || !strings.Contains(starts, text[:1]) {
+			continue
+		}
+		data := []byte(text)
+		if !jx.Valid(data) {
 			continue
 		}
 		if found != nil {
 			return nil
 		}
-		found = []byte(text)
+		found = data
 	}
 	return found
 }

@@ -86,15 +86,9 @@ func (p *players) readTokens() (err error) {
 	case jx.String:
 		p.text, err = d.StrAppend(p.text[:0])
 	case jx.Object:
-		var members jx.ObjIter
-		for members, err = d.ObjIter(); err == nil && members.Next(); {
-			err = p.readTokens()
-		}
+		err = d.ObjBytes(func(*jx.Decoder, []byte) error { return p.readTokens() })
 	case jx.Array:
-		var items jx.ArrIter
-		for items, err = d.ArrIter(); err == nil && items.Next(); {
-			err = p.readTokens()
-		}
+		err = d.Arr(func(*jx.Decoder) error { return p.readTokens() })
 	default:
 		err = d.Skip()
 	}

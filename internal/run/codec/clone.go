@@ -21,6 +21,30 @@ func (c *Codec) Clone(v any) any {
 	return clone.Interface()
 }
 
+// CloneInto is Clone into spare, an earlier value that nothing else holds, or nil. It copies only the fields that differ.
+func (c *Codec) CloneInto(spare, v any) any {
+	p := c.root
+	if spare == nil || p.form != formStruct || p.nonObject.typ != nil {
+		return c.Clone(v)
+	}
+	d := decoders.Get().(*decoder)
+	defer decoders.Put(d)
+	to, from := reflect.ValueOf(spare).UnsafePointer(), reflect.ValueOf(v).UnsafePointer()
+	for i := range p.fields {
+		if f := &p.fields[i]; !f.equal(to, from) {
+			f.plan.reflected(unsafe.Add(to, f.offset)).Set(f.plan.reflected(unsafe.Add(from, f.offset)))
+			d.unshare(f.plan, unsafe.Add(to, f.offset))
+		}
+	}
+	if p.extras.typ != nil {
+		*(*unsafe.Pointer)(p.extras.in(to)) = *(*unsafe.Pointer)(p.extras.in(from))
+	}
+	if p.hasExtras(to) {
+		d.unshareExtras(p, p.extras.in(to))
+	}
+	return spare
+}
+
 // unshare replaces each pointer, slice and map in the value at at by a copy.
 func (m *memory) unshare(p *plan, at unsafe.Pointer) {
 	if p.form <= formBool || p.isNil(at) {

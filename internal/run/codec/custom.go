@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/go-faster/jx"
@@ -87,13 +88,29 @@ func blame(text []byte, typ reflect.Type) (path jsontree.Path) {
 	return path
 }
 
+type standardEncoder struct {
+	*json.Encoder
+	text bytes.Buffer
+}
+
+var standardEncoders = sync.Pool{New: func() any {
+	e := new(standardEncoder)
+	e.Encoder = json.NewEncoder(&e.text)
+	e.SetEscapeHTML(false)
+	return e
+}}
+
 // MarshalStandard is json.Marshal without the escapes for HTML, which only cost a model tokens.
 func MarshalStandard(v any) ([]byte, error) {
-	var text bytes.Buffer
-	enc := json.NewEncoder(&text)
-	enc.SetEscapeHTML(false)
-	err := enc.Encode(v)
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+	e := standardEncoders.Get().(*standardEncoder)
+	e.text.Reset()
+	err := e.Encode(v)
+	text := bytes.TrimSuffix(e.text.Bytes(), []byte("\n"))
+	if e.text.Cap() <= largestPooledBuffer {
+		text = bytes.Clone(text)
+		standardEncoders.Put(e)
+	}
+	return text, err
 }
 
 // UnmarshalStandard is json.Unmarshal, with a number in an interface as a json.Number.

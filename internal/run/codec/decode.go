@@ -18,15 +18,16 @@ type settings struct {
 	mode    Mode
 	lenient bool // for a result: output structs keep what does not fit
 	quiet   bool // stop at the first fault with errMismatch, and word nothing
-	fitting bool // a field that the struct requires must be there
 	budget  *int // of work, where several readings share one
 }
 
 // decoder follows a plan through one document. Wherever a method takes an
 // address, nil means that nothing is stored; else the memory there is zero.
 type decoder struct {
-	jx jx.Decoder
-	settings
+	jx             jx.Decoder
+	mode           Mode
+	lenient, quiet bool // as in settings
+	fitting        bool // a field that the struct requires must be there
 	memory
 	trials
 	partial
@@ -60,8 +61,8 @@ func decode(p *plan, data []byte, at unsafe.Pointer, s settings) error {
 	}
 	d := decoders.Get().(*decoder)
 	d.jx.ResetBytes(data)
-	d.settings, d.depth, d.sawOthers, d.isShort = s, 0, false, len(data) <= shortDocument
-	d.quiet = s.quiet || s.lenient
+	d.mode, d.lenient, d.quiet, d.fitting = s.mode, s.lenient, s.quiet || s.lenient, false
+	d.depth, d.sawOthers, d.isShort = 0, false, len(data) <= shortDocument
 	d.work = limits.Rereading + limits.RereadingPerByte*len(data)
 	if s.budget != nil {
 		d.work = *s.budget
@@ -85,7 +86,7 @@ func decode(p *plan, data []byte, at unsafe.Pointer, s settings) error {
 	}
 	faults := d.faults
 	d.jx.ResetBytes(nil)
-	d.faults, d.partial = nil, partial{}
+	d.faults = nil
 	if cap(d.scratch) > largestPooledBuffer {
 		d.scratch = nil
 	}

@@ -3,6 +3,8 @@ package codec
 import (
 	"unsafe"
 
+	"github.com/go-faster/jx"
+
 	"github.com/toolbind/toolbind/internal/core/jsontree"
 	"github.com/toolbind/toolbind/internal/core/limits"
 )
@@ -11,23 +13,26 @@ func (d *decoder) array(p *plan, at unsafe.Pointer) error {
 	if d.depth++; d.depth > limits.ArgumentDepth {
 		return errTooDeep
 	}
-	items, err := d.jx.ArrIter()
-	if err != nil {
-		return err
-	}
-	count := 0
-	for ; items.Next(); count++ {
+	var count int
+	var stopped error
+	err := d.jx.Arr(func(*jx.Decoder) error {
 		before := len(d.faults)
-		err = d.element(p, at, count)
+		err := d.element(p, at, count)
 		if len(d.faults) > before {
 			d.faults[before:].under(jsontree.Step{Index: count, IsIndex: true})
 		}
+		count++
 		if err != nil {
-			return err
+			stopped = err
+			d.jx.ResetBytes(endOfArray)
 		}
+		return nil
+	})
+	if stopped != nil {
+		return stopped
 	}
-	if items.Err() != nil {
-		return items.Err()
+	if err != nil {
+		return err
 	}
 	d.depth--
 	if count == 0 && at != nil && p.form == formList {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/go-faster/jx"
+
 	"github.com/toolbind/toolbind/internal/core/jsontree"
 	"github.com/toolbind/toolbind/internal/core/limits"
 	"github.com/toolbind/toolbind/internal/core/suggest"
@@ -65,20 +67,21 @@ func (k *keys) addOther(key string) bool {
 	return true
 }
 
+// The tokenizer's callbacks are a third quicker than its iterators. But it gives each error of theirs a stack
+// trace, which is dear where branches are tried. So a callback that fails ends the loop with one of these instead.
+var endOfObject, endOfArray = []byte("}"), []byte("]")
+
 func (d *decoder) object(p *plan, at unsafe.Pointer) error {
 	if d.depth++; d.depth > limits.ArgumentDepth {
 		return errTooDeep
-	}
-	members, err := d.jx.ObjIter()
-	if err != nil {
-		return err
 	}
 	if at != nil && p.form == formMap {
 		p.reflected(at).Set(reflect.MakeMap(p.typ)) // {} is not "unset"
 	}
 	var seen keys
-	for ; members.Next(); seen.count++ {
-		key, before := view(members.Key()), len(d.faults)
+	var stopped error
+	err := d.jx.ObjBytes(func(_ *jx.Decoder, name []byte) (err error) {
+		key, before := view(name), len(d.faults)
 		switch i := p.find(key); {
 		case i < 0:
 			err = d.undeclared(p, at, key, &seen)
@@ -89,15 +92,21 @@ func (d *decoder) object(p *plan, at unsafe.Pointer) error {
 		default:
 			err = d.field(p, at, i)
 		}
+		seen.count++
 		if len(d.faults) > before {
 			d.faults[before:].under(jsontree.Step{Key: key})
 		}
 		if err != nil {
-			return err
+			stopped = err
+			d.jx.ResetBytes(endOfObject)
 		}
+		return nil
+	})
+	if stopped != nil {
+		return stopped
 	}
-	if members.Err() != nil {
-		return members.Err()
+	if err != nil {
+		return err
 	}
 	d.depth--
 	d.opaqueInside = d.opaqueInside || p.isOutput

@@ -44,7 +44,7 @@ type encoding struct {
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
-const largestPooledBuffer = 1 << 20
+const largestPooledBuffer = 4 << 20
 
 // encode gives the JSON, and how's state at the end.
 func encode(p *plan, at unsafe.Pointer, how encoding) ([]byte, encoding, error) {

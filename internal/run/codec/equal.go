@@ -1,7 +1,7 @@
 package codec
 
 import (
-	"cmp"
+	"maps"
 	"reflect"
 	"unsafe"
 )
@@ -29,6 +29,10 @@ func (p *plan) equal(a, b unsafe.Pointer) bool {
 			same = p.rest.equal(unsafe.Add(x.data, i*p.rest.size), unsafe.Add(y.data, i*p.rest.size))
 		}
 		return same
+	case formMap:
+		if p.typ == anyMapType && p.hasExtras(a) == p.hasExtras(b) {
+			return maps.EqualFunc(*(*map[string]any)(a), *(*map[string]any)(b), reflect.DeepEqual)
+		}
 	case formStruct:
 		if p.hasExtras(a) != p.hasExtras(b) {
 			return false
@@ -42,14 +46,21 @@ func (p *plan) equal(a, b unsafe.Pointer) bool {
 
 func equalFields(fields []field, a, b unsafe.Pointer) bool {
 	for i := range fields {
-		f := &fields[i]
-		p, x, y := cmp.Or(f.scalar, f.plan), unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)
-		if f.indirect {
-			x, y = *(*unsafe.Pointer)(x), *(*unsafe.Pointer)(y)
-		}
-		if f.typ != nil && x != y && (x == nil || y == nil || !p.equal(x, y)) {
+		if !fields[i].equal(a, b) {
 			return false
 		}
 	}
 	return true
+}
+
+// equal compares the field in two structs.
+func (f *field) equal(a, b unsafe.Pointer) bool {
+	if f.scalar == nil {
+		return f.typ == nil || f.plan.equal(unsafe.Add(a, f.offset), unsafe.Add(b, f.offset))
+	}
+	a, b = unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)
+	if f.indirect {
+		a, b = *(*unsafe.Pointer)(a), *(*unsafe.Pointer)(b)
+	}
+	return a == b || a != nil && b != nil && f.scalar.equal(a, b)
 }

@@ -46,6 +46,14 @@ func TestEveryChangeToACloneIsNoticed(t *testing.T) {
 				break
 			}
 			require.False(t, c.Equal(original, clone), "change %d to %s", changes, data)
+			updated := c.CloneInto(c.Clone(original), clone)
+			require.Equal(t, clone, updated)
+			for place := 0; change(reflect.ValueOf(c.Clone(clone)).Elem(), new(place)); place++ {
+				from := c.Clone(clone)
+				copied := c.CloneInto(c.Clone(original), from)
+				change(reflect.ValueOf(from).Elem(), new(place))
+				require.True(t, c.Equal(clone, copied), "change %d to the source reached its copy", place)
+			}
 		}
 		assert.Greater(t, changes, 15)
 	}

@@ -28,7 +28,7 @@ func TestNoKeyEscapesTheGuard(t *testing.T) {
 				continue
 			}
 			for _, mode := range []Mode{Guarded, Closed} {
-				d := &decoder{settings: settings{mode: mode}, work: math.MaxInt}
+				d := &decoder{mode: mode, work: math.MaxInt}
 				d.jx.ResetBytes(data)
 				require.NoError(t, d.guard([]*plan{c.root}, []*plan{c.root}))
 				require.Equal(t, d.faults == nil, c.Check(data, mode) == nil, "%s\n%s", text, data)

@@ -27,9 +27,16 @@ func Unwrap(data []byte) (_ []byte, change string) {
 		case bytes.HasPrefix(text, []byte(`"`)) && jx.Valid(text):
 			text, _ = jx.DecodeBytes(text).StrBytes()
 			change = "arguments inside a string were decoded"
-		case bytes.HasPrefix(text, []byte("{")) && jx.Valid(text) && change != "":
+		case !bytes.HasPrefix(text, []byte("{")):
+			return data, ""
+		case jx.Valid(text):
+			if change == "" {
+				return data, ""
+			}
 			return text, change
-		case bytes.HasPrefix(text, []byte("{")) && !jx.Valid(text) && len(text) <= limits.RepairBytes:
+		case len(text) > limits.RepairBytes:
+			return data, ""
+		default:
 			if mended := soleObject(looseToken().ReplaceAllFunc(text, strictToken)); mended != nil {
 				return mended, "the syntax was mended"
 			}
