@@ -1,7 +1,6 @@
 package executor
 
 import (
-	"github.com/toolbind/toolbind/internal/core/schema"
 	"github.com/toolbind/toolbind/internal/run/codec"
 	"github.com/toolbind/toolbind/internal/run/hidden"
 )
@@ -95,7 +94,7 @@ func (a *arguments) edit(hook func(in any) error) error {
 // bind sets the bound values in a text that is JSON. A later binding of a path overrides an earlier one.
 func (a *arguments) bind() error {
 	for _, b := range a.settings.bindings {
-		text, ok := hidden.Set(a.text, a.prepared.input.Schema, schema.ParsePath(b.path), b.value)
+		text, ok := b.set(a.text, a.prepared.input.Schema, b.value)
 		if !ok {
 			return invalid(Fault{Path: b.path, Message: "is set by the program, so the value that holds it must be an object"})
 		}

@@ -6,11 +6,14 @@ import (
 
 	"github.com/toolbind/toolbind/internal/core/schema"
 	"github.com/toolbind/toolbind/internal/core/suggest"
+	"github.com/toolbind/toolbind/internal/run/hidden"
 )
 
 type binding struct {
 	path  string
 	value []byte
+	// set writes a value at the path. It is a function, so that a program which binds nothing does not link it.
+	set func(args []byte, root *schema.Node, value []byte) (_ []byte, ok bool)
 }
 
 // Bind fixes the parameter at path, for every tool that has it in any letter case or punctuation.
@@ -26,9 +29,12 @@ func Bind(path string, value any) Option {
 				s.refuse("the value bound to %s cannot be encoded as JSON", path)
 			}
 			if !slices.Contains(s.tool.Spec.Bound, path) {
-				s.modified = new(lazyView)
+				s.modified = newLazyView()
 			}
-			s.bindings = add(s.bindings, binding{path, text})
+			set := func(args []byte, root *schema.Node, value []byte) ([]byte, bool) {
+				return hidden.Set(args, root, schema.ParsePath(path), value)
+			}
+			s.bindings = add(s.bindings, binding{path, text, set})
 		}
 	}
 }

@@ -75,7 +75,7 @@ func (d *Definition) edit(text string, change func(*schema.Node, schema.Path) *s
 func ModifySchema(modify func(*Tool, *Definition) error) Option {
 	return func(s *settings) {
 		s.modifiers = add(s.modifiers, modify)
-		s.modified = new(lazyView)
+		s.modified = newLazyView()
 	}
 }
 

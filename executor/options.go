@@ -124,7 +124,7 @@ func WithValidator(v Validator) Option {
 			s.validator = v
 		}
 		if s.modified != nil {
-			s.modified = new(lazyView)
+			s.modified = newLazyView()
 		}
 	}
 }

@@ -10,10 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolbind/toolbind/internal/core/schema"
 	"github.com/toolbind/toolbind/internal/core/suggest"
 	"github.com/toolbind/toolbind/internal/run/codec"
-	"github.com/toolbind/toolbind/internal/run/hidden"
 )
 
 // ErrPending is what an approver returns to make a call wait. The call
@@ -68,7 +66,7 @@ func (a *arguments) withoutCredentials() []byte {
 	for _, b := range a.settings.bindings {
 		name := suggest.Fold(b.path)
 		if slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
-			text, _ = hidden.Set(text, a.prepared.input.Schema, schema.ParsePath(b.path), []byte(`"[bound `+digest(b.value)+`]"`)) // it was set once already
+			text, _ = b.set(text, a.prepared.input.Schema, []byte(`"[bound `+digest(b.value)+`]"`)) // it was set once already
 		}
 	}
 	return text

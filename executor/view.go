@@ -61,11 +61,15 @@ func withAdditionsOptional(n, full *schema.Node) *schema.Node {
 	return n
 }
 
+// lazyView is the view under the options that change it. Only they link its build.
 type lazyView struct {
-	once sync.Once
-	view *view
-	err  error
+	build func(*settings, *prepared) (*view, error)
+	once  sync.Once
+	view  *view
+	err   error
 }
+
+func newLazyView() *lazyView { return &lazyView{build: (*settings).modifiedView} }
 
 // view gives nil where a model sees the tool's own schema.
 func (s *settings) view() (*view, error) {
@@ -76,7 +80,7 @@ func (s *settings) view() (*view, error) {
 	if s.modified == nil {
 		return p.view, nil
 	}
-	s.modified.once.Do(func() { s.modified.view, s.modified.err = s.modifiedView(p) })
+	s.modified.once.Do(func() { s.modified.view, s.modified.err = s.modified.build(s, p) })
 	return s.modified.view, s.modified.err
 }
 

@@ -16,13 +16,9 @@ func (n *Node) Narrow(by *Node) {
 			n.Types |= Integer
 		}
 	}
-	if rest.Enum != nil && n.Enum != nil {
-		rest.Enum = slices.DeleteFunc(rest.Enum, func(v *jsontree.Value) bool {
-			return !slices.ContainsFunc(n.Enum, func(old *jsontree.Value) bool { return jsontree.Equal(old, v) })
-		})
-	}
 	if rest.Enum != nil {
-		n.Enum, rest.Enum = rest.Enum, nil
+		n.narrowEnum(rest.Enum)
+		rest.Enum = nil
 	}
 	above := func(a, b jsontree.Decimal) bool { return a.Compare(b) > 0 }
 	below := func(a, b jsontree.Decimal) bool { return a.Compare(b) < 0 }
@@ -59,4 +55,15 @@ func tighten[T any](bound, by **T, tighter func(a, b T) bool) {
 		*bound = *by
 	}
 	*by = nil
+}
+
+// narrowEnum allows only those of values that n allowed before.
+func (n *Node) narrowEnum(values []*jsontree.Value) {
+	kept := []*jsontree.Value{}
+	for _, v := range values {
+		if n.Enum == nil || slices.ContainsFunc(n.Enum, func(old *jsontree.Value) bool { return jsontree.Equal(old, v) }) {
+			kept = append(kept, v)
+		}
+	}
+	n.Enum = kept
 }

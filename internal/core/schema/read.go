@@ -72,9 +72,9 @@ func (r *reader) keyword(n *Node, name string, v *jsontree.Value) {
 	case name == "$ref" && strings.HasPrefix(v.Str(), "#"):
 		r.references = append(r.references, reference{n, v.Text})
 	case name == "const":
-		n.Narrow(&Node{Enum: []*jsontree.Value{v}})
+		n.narrowEnum([]*jsontree.Value{v})
 	case name == "enum" && v.Kind == jsontree.Array:
-		n.Narrow(&Node{Enum: append([]*jsontree.Value{}, v.Items...)})
+		n.narrowEnum(v.Items)
 	case name == "multipleOf" && jsontree.ParseDecimal(v.Text).Sign() <= 0:
 		r.require(false, name)
 	case name == "dependentRequired" && r.require(v.Kind == jsontree.Object, name):

@@ -3,7 +3,6 @@ package codec
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -73,24 +72,22 @@ func (d *decoder) anything() (any, error) {
 		return d.jx.Bool()
 	case jx.Array:
 		list := []any{}
-		items, err := d.jx.ArrIter()
-		for err == nil && items.Next() {
+		err := d.jx.Arr(func(*jx.Decoder) error {
 			if len(list) == cap(list) {
 				list = slices.Grow(list, d.room(len(list)))
 			}
-			var item any
-			item, err = d.anything()
+			item, err := d.anything()
 			list = append(list, item)
-		}
-		return list, errors.Join(err, items.Err())
+			return err
+		})
+		return list, err
 	case jx.Object:
 		object := map[string]any{}
-		members, err := d.jx.ObjIter()
-		for err == nil && members.Next() {
-			key := d.keep(members.Key())
-			object[key], err = d.anything()
-		}
-		return object, errors.Join(err, members.Err())
+		err := d.jx.ObjBytes(func(_ *jx.Decoder, key []byte) (err error) {
+			object[d.keep(key)], err = d.anything()
+			return err
+		})
+		return object, err
 	}
 	return nil, d.jx.Null()
 }
