@@ -121,22 +121,22 @@ var errTooLarge = Faults{{Message: fmt.Sprintf("the arguments are larger than th
 // Encode validates and encodes v, a pointer to the codec's type. same reports
 // that decoding the data would give a value equal to v. An error is a Faults.
 func (c *Codec) Encode(v any) (data []byte, same bool, err error) {
-	data, state, err := encode(c.root, reflect.ValueOf(v).UnsafePointer(), encoding{})
-	if err == nil && state.suspect && state.unmarked && c.Check(data, Exact) != nil { // oneOf may need the marks
-		data, state, err = encode(c.root, reflect.ValueOf(v).UnsafePointer(), encoding{markAll: true})
+	data, found, err := encode(c.root, reflect.ValueOf(v).UnsafePointer(), nil, false)
+	if err == nil && found.has(suspect|unmarked) && c.Check(data, Exact) != nil { // oneOf may need the marks
+		data, found, err = encode(c.root, reflect.ValueOf(v).UnsafePointer(), nil, true)
 	}
-	if err == nil && (state.suspect || len(data) > limits.ArgumentBytes) {
+	if err == nil && (found.has(suspect) || len(data) > limits.ArgumentBytes) {
 		err = c.Check(data, Exact) // the decoder words the faults
 	}
 	if err != nil {
 		return nil, false, err
 	}
-	return data, !state.reshaped, nil
+	return data, !found.has(reshaped), nil
 }
 
 // EncodeUnchecked encodes v without asking the schema.
 func (c *Codec) EncodeUnchecked(v any) ([]byte, error) {
-	data, _, err := encode(c.root.bare, reflect.ValueOf(v).UnsafePointer(), encoding{})
+	data, _, err := encode(c.root.bare, reflect.ValueOf(v).UnsafePointer(), nil, false)
 	return data, err
 }
 
@@ -154,7 +154,7 @@ func barePlan(v any) (*plan, unsafe.Pointer) {
 // Marshal encodes a pointer to any generated struct, without its schema.
 func Marshal(v any) ([]byte, error) {
 	p, at := barePlan(v)
-	data, _, err := encode(p, at, encoding{})
+	data, _, err := encode(p, at, nil, false)
 	return data, err
 }
 

@@ -33,7 +33,7 @@ type decoder struct {
 	partial
 	// sawOthers says that there may be an undeclared key, so that the keys need a closer look.
 	sawOthers bool
-	isShort   bool // the document is
+	isShort   bool // no string of the document can be long
 	depth     int
 	work      int // how many bytes may yet be read over again
 	faults    Faults

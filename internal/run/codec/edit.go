@@ -61,8 +61,8 @@ func (edit *Edit) write(v any, leavesOut func(p *plan, key, member string) bool)
 	if edit.sums != nil {
 		edit.sums = map[string]uint64{}
 	}
-	data, state, err := encode(p, at, encoding{withhold: edit, size: edit.size})
-	edit.JSON, edit.Withheld = data, state.withheld
+	data, found, err := encode(p, at, edit, false)
+	edit.JSON, edit.Withheld = data, found.has(withheld)
 	return err
 }
 

@@ -2,14 +2,11 @@ package codec
 
 import (
 	"bytes"
-	"encoding/json"
 	"math"
-	"reflect"
+	"slices"
 	"strconv"
 	"sync"
 	"unsafe"
-
-	"github.com/go-faster/jx"
 
 	"github.com/toolbind/toolbind/internal/core/jsontree"
 	"github.com/toolbind/toolbind/internal/core/limits"
@@ -25,45 +22,47 @@ type encoder struct {
 	block    []byte
 	used     int
 	anyValue any // scratch for one value of a map
-	encoding
-}
 
-// encoding is the state of one value's encoding.
-type encoding struct {
 	withhold *Edit // if set, what a typed hook could not see is left out
-	holes    bool  // a list's zero is written as null
 	markAll  bool  // send every optional mark of a branch
 	isOutput bool
-	unmarked bool // there is such a mark that was not set
-	withheld bool
-	suspect  bool
-	reshaped bool // decoding the output would not give the same Go value
+	holes    bool // a list's zero is written as null
 	depth    int
-	size     int // expected of the output, if known
+	found    findings
 }
+
+// findings are what the encoder has noticed in a value.
+type findings uint8
+
+const (
+	suspect  findings = 1 << iota // a rule seems to be broken
+	unmarked                      // a branch has an optional mark that was not set
+	withheld                      // something was left out
+	reshaped                      // decoding the output would not give the same Go value
+)
+
+func (f findings) has(all findings) bool { return f&all == all }
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 const largestPooledBuffer = 4 << 20
 
-// encode gives the JSON, and how's state at the end.
-func encode(p *plan, at unsafe.Pointer, how encoding) ([]byte, encoding, error) {
+func encode(p *plan, at unsafe.Pointer, withhold *Edit, markAll bool) ([]byte, findings, error) {
 	e := encoders.Get().(*encoder)
-	e.out, e.encoding = e.out[:0], how
-	if how.size > cap(e.out) {
-		e.out = make([]byte, 0, how.size+how.size/64)
+	e.out, e.markAll, e.isOutput, e.depth, e.found = e.out[:0], markAll, p.isOutput, 0, 0
+	if withhold != nil {
+		e.out, e.withhold = slices.Grow(e.out, withhold.size+withhold.size/64), withhold
 	}
-	e.isOutput = p.isOutput
 	faults := e.value(p, at)
-	data, state := e.out, e.encoding
+	data, found := e.out, e.found
 	if cap(data) <= largestPooledBuffer {
-		data = e.copyOut()
+		data, e.withhold = e.copyOut(), nil
 		encoders.Put(e)
 	}
 	if faults != nil {
-		return nil, state, faults
+		return nil, found, faults
 	}
-	return data, state, nil
+	return data, found, nil
 }
 
 func (e *encoder) copyOut() []byte {
@@ -81,7 +80,11 @@ func (e *encoder) copyOut() []byte {
 
 func cannot(message string) Faults { return Faults{{Message: message}} }
 
-func (e *encoder) note(broken bool) { e.suspect = e.suspect || broken }
+func (e *encoder) note(broken bool) {
+	if broken {
+		e.found |= suspect
+	}
+}
 
 func (e *encoder) value(p *plan, at unsafe.Pointer) (faults Faults) {
 	if p.encodeFirst {
@@ -154,7 +157,7 @@ func (e *encoder) string(s string) (faults Faults) {
 
 // verify checks what was written from start on.
 func (e *encoder) verify(p *plan, start int) {
-	e.note(!e.suspect && decode(p.check, e.out[start:], nil, settings{quiet: true}) != nil)
+	e.note(!e.found.has(suspect) && decode(p.check, e.out[start:], nil, settings{quiet: true}) != nil)
 }
 
 func (e *encoder) null(p *plan) Faults {
@@ -163,58 +166,6 @@ func (e *encoder) null(p *plan) Faults {
 		e.verify(p, len(e.out)-len("null"))
 	}
 	return nil
-}
-
-func (e *encoder) raw(p *plan, text []byte) Faults {
-	if text == nil {
-		return e.null(p)
-	}
-	// Unchecked, the text could close its object and add keys of its own.
-	if e.isOutput && !jx.Valid(text) {
-		return cannot(errSyntax.Error())
-	}
-	if !e.isOutput {
-		if err := decode(p.bare.check, text, nil, settings{}); err != nil {
-			return err.(Faults) //nolint:errorlint // decode gives nothing else unless it is quiet
-		}
-	}
-	e.out = append(e.out, text...)
-	return nil
-}
-
-// anything writes what the decoder makes of any JSON, and leaves other Go values to encoding/json.
-func (e *encoder) anything(p *plan, at unsafe.Pointer) Faults {
-	switch v := (*(*any)(at)).(type) {
-	case nil:
-		return e.null(p)
-	case string:
-		return e.string(v)
-	case bool:
-		e.out = append(e.out, boolText(v)...)
-		return nil
-	case json.Number:
-		if text := []byte(v); jx.Raw(text).Type() == jx.Number {
-			return e.raw(p, text)
-		}
-	case []any:
-		if v != nil && e.depth < limits.ArgumentDepth {
-			return e.value(barePlan(&v))
-		}
-	case map[string]any:
-		if v != nil && e.depth < limits.ArgumentDepth {
-			return e.value(barePlan(&v))
-		}
-	}
-	return e.custom(p, at)
-}
-
-func (e *encoder) custom(p *plan, at unsafe.Pointer) Faults {
-	e.reshaped = true
-	text, err := MarshalStandard(reflect.NewAt(p.typ, at).Interface())
-	if err != nil { // its text may quote the value
-		return cannot("holds a Go value that encoding/json cannot write")
-	}
-	return e.raw(p, text)
 }
 
 func (e *encoder) container(p *plan, at unsafe.Pointer) (faults Faults) {
@@ -240,53 +191,5 @@ func (e *encoder) container(p *plan, at unsafe.Pointer) (faults Faults) {
 		faults = e.object(p, at)
 	}
 	e.depth--
-	return faults
-}
-
-func (e *encoder) array(p *plan, at unsafe.Pointer) Faults {
-	start, count, gap := len(e.out), 0, false
-	for i := range p.items {
-		f := &p.items[i]
-		switch value := offset(at, f.offset); {
-		case f.optional && f.plan.isNil(value):
-			gap = true
-		case gap:
-			return cannot(itemAfterGap)
-		default:
-			if faults := e.item(f.plan, value, count); faults != nil {
-				return faults
-			}
-			count++
-		}
-	}
-	if p.hasExtras(at) {
-		rest := (*slice)(p.extras.in(at))
-		if gap && rest.len > 0 {
-			return cannot(itemAfterGap)
-		}
-		for i := range rest.len {
-			if faults := e.item(p.rest, unsafe.Add(rest.data, uintptr(i)*p.rest.size), count); faults != nil {
-				return faults
-			}
-			count++
-		}
-	}
-	e.out = jsontree.Enclose(e.out, start, "[]")
-	e.note(p.types&schema.Array == 0 || count < p.minItems || count > p.maxItems)
-	return nil
-}
-
-const itemAfterGap = "has an item set after one that is not"
-
-func (e *encoder) item(p *plan, at unsafe.Pointer, index int) Faults {
-	if cap(e.out)-len(e.out) < 64 {
-		e.out = jsontree.Reserve(e.out)
-	}
-	e.out = append(e.out, ',')
-	if e.holes && p.reflected(at).IsZero() {
-		return e.null(p)
-	}
-	faults := e.value(p, at)
-	faults.under(jsontree.Step{Index: index, IsIndex: true})
 	return faults
 }

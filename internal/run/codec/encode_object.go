@@ -71,7 +71,8 @@ func (e *encoder) field(p *plan, at unsafe.Pointer, i int) (faults Faults) {
 		e.note(f.required)
 		return nil
 	case len(f.is) == 1 && plan.form == formString && *(*string)(value) == "":
-		value, e.reshaped = unsafe.Pointer(&f.is[0]), true // the branch implies its mark
+		value = unsafe.Pointer(&f.is[0]) // the branch implies its mark
+		e.found |= reshaped
 	}
 	e.out = append(e.out, f.prefix...)
 	start := len(e.out)
@@ -143,7 +144,8 @@ func (e *encoder) extra(p *plan, name string, value unsafe.Pointer) Faults {
 	if edit := e.withhold; edit != nil && p.form == formStruct {
 		edit.hasUndeclared = true
 		if edit.leavesOut != nil && edit.leavesOut(p, name, view(e.out[start:])) {
-			e.out, e.withheld = e.out[:start], true
+			e.out = e.out[:start]
+			e.found |= withheld
 		}
 	}
 	return nil

@@ -37,13 +37,15 @@ func (e *encoder) union(p *plan, at unsafe.Pointer) Faults {
 	faults := e.value(branch.plan, value)
 	if mark := branch.unsetMark(value); faults == nil && mark != nil && e.out[start] == '{' {
 		// An optional mark is sent only where it is needed, so that a value which came without one stays as it was.
-		if e.unmarked = true; e.markAll || !p.readsAs(branch, e.out[start:], e.isOutput) {
+		e.found |= unmarked
+		if e.markAll || !p.readsAs(branch, e.out[start:], e.isOutput) {
 			member := mark.prefix[1:] + jsontree.NewString(mark.is[0]).String()
 			if e.out[start+1] != '}' {
 				member += ","
 			}
 			others := string(e.out[start+1:])
-			e.out, e.reshaped = append(append(e.out[:start+1], member...), others...), true
+			e.out = append(append(e.out[:start+1], member...), others...)
+			e.found |= reshaped
 		}
 	}
 	return faults

@@ -73,7 +73,7 @@ func (p *plan) withoutWhole(at unsafe.Pointer) unsafe.Pointer {
 }
 
 func encodeOutput(p *plan, at unsafe.Pointer) []byte {
-	e := encoder{encoding: encoding{isOutput: true}}
+	e := encoder{isOutput: true}
 	if e.value(p, at) != nil {
 		return nil
 	}
@@ -88,7 +88,9 @@ func (e *encoder) restore(m *misfit, p *plan, at unsafe.Pointer) Faults {
 		e.out = append(e.out, m.text...)
 		return nil
 	}
-	e.withheld = e.withheld || m.unseen
+	if m.unseen {
+		e.found |= withheld
+	}
 	switch {
 	case stands && m.read == nil && !m.unseen:
 		e.out = append(e.out, m.text...)
