@@ -56,7 +56,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 // Handler is the server for a mux of your own. It depends on no session, bounds the size of a request,
 // checks the token if there is one, and refuses other sites' pages and DNS rebinding.
 func (s *Server) Handler() http.Handler {
-	tools := s.transports().Handler(requestBytes)
+	tools := s.transports.Handler(requestBytes)
 	if s.config.Authenticate != nil {
 		tools = s.withSessions(tools)
 	}

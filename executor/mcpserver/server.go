@@ -2,7 +2,6 @@
 package mcpserver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -45,10 +44,6 @@ const (
 	lineBytes = 4 * limits.ArgumentBytes
 )
 
-func (c Config) info() *mcp.Implementation {
-	return &mcp.Implementation{Name: cmp.Or(c.Name, "toolbind"), Version: cmp.Or(c.Version, "0.0.0")}
-}
-
 func logMisconfigured(ctx context.Context, err *executor.Error) {
 	slog.ErrorContext(ctx, "a served tool is misconfigured", "tool", err.Tool, "error", err.Message)
 }
@@ -58,6 +53,7 @@ type Server struct {
 	// MCP is the SDK's server, for other transports, prompts and resources.
 	MCP *mcp.Server
 
+	transports  *shortcut.Server
 	config      Config
 	metadataURL string
 	executor    *executor.Executor
@@ -85,11 +81,12 @@ func New(config Config, ex *executor.Executor, tools []*executor.Tool, opts ...e
 	if err != nil {
 		return nil, err
 	}
+	transports := shortcut.NewServer(
+		&mcp.Implementation{Name: cmp.Or(config.Name, "toolbind"), Version: cmp.Or(config.Version, "0.0.0")},
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
+	)
 	s := &Server{
-		MCP: mcp.NewServer(
-			config.info(),
-			&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
-		),
+		MCP: transports.MCP, transports: transports,
 		config: config, metadataURL: metadataURL, executor: ex, set: set,
 		names: map[*executor.Tool]string{}, served: map[string]bool{}, waiting: waiting{calls: map[string]*heldCall{}},
 	}
@@ -99,7 +96,7 @@ func New(config Config, ex *executor.Executor, tools []*executor.Tool, opts ...e
 	}
 	for _, d := range set.Definitions() {
 		s.served[d.Name] = true
-		s.MCP.AddTool(describe(d), s.handler(d))
+		transports.AddTool(describe(d), s.handler(d))
 	}
 	if config.Authenticate != nil {
 		s.MCP.AddReceivingMiddleware(s.listOwnTools)
@@ -114,18 +111,10 @@ func (s *Server) ServeStdio(ctx context.Context) error {
 		return errors.New("Config.Authenticate needs HTTP, since a request on stdio has no token")
 	}
 	defer s.waiting.giveUpAll()
-	if err := s.transports().ServeStream(ctx, os.Stdin, os.Stdout, lineBytes); ctx.Err() == nil {
+	if err := s.transports.ServeStream(ctx, os.Stdin, os.Stdout, lineBytes); ctx.Err() == nil {
 		return err
 	}
 	return nil
-}
-
-func (s *Server) transports() *shortcut.Server {
-	tools := map[string]bool{}
-	for _, d := range s.set.Definitions() {
-		tools[d.Name] = !bytes.Contains(d.Schema, []byte("x-mcp-header"))
-	}
-	return &shortcut.Server{MCP: s.MCP, Info: s.config.info(), Tools: tools}
 }
 
 // describe declares no output schema: clients refuse a result that breaks it, and real results do.

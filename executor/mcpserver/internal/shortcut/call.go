@@ -55,7 +55,7 @@ func (s *Server) readCall(message []byte) *call {
 		}
 		return err
 	})
-	if err != nil || !isAtEnd(d) || version != "2.0" || method != callMethod || !c.id.IsValid() || !s.Tools[c.params.Name] {
+	if err != nil || !isAtEnd(d) || version != "2.0" || method != callMethod || !c.id.IsValid() || s.tools[c.params.Name] == nil {
 		return nil
 	}
 	return c

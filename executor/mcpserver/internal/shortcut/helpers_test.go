@@ -53,8 +53,7 @@ type watched struct {
 }
 
 func newServer() *watched {
-	info := &mcp.Implementation{Name: "test", Version: "1"}
-	s := &watched{Server: &Server{MCP: mcp.NewServer(info, nil), Info: info, Tools: map[string]bool{}}}
+	s := &watched{Server: NewServer(&mcp.Implementation{Name: "test", Version: "1"}, nil)}
 	for name, result := range results {
 		s.add(name, func(ctx context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			_ = r.Session.Log(ctx, &mcp.LoggingMessageParams{Level: "error", Data: "begun"}) //nolint:staticcheck // programs still use it
@@ -66,8 +65,7 @@ func newServer() *watched {
 }
 
 func (s *watched) add(name string, handler mcp.ToolHandler) {
-	s.Tools[name] = true
-	s.MCP.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, handler)
+	s.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, handler)
 }
 
 func (s *watched) watch(next mcp.MethodHandler) mcp.MethodHandler {

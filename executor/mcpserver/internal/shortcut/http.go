@@ -11,6 +11,9 @@ import (
 // Handler is the SDK's handler for streamable HTTP without sessions, with the shortcut. It refuses a body of more than limit bytes.
 func (s *Server) Handler(limit int64) http.Handler {
 	long := s.longWay(limit)
+	if !s.isKnownSDK {
+		return long
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !isOrdinaryPost(r) {
 			long.ServeHTTP(w, r)
@@ -19,8 +22,8 @@ func (s *Server) Handler(limit int64) http.Handler {
 		body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), trustedLength)+bytes.MinRead))
 		limited := http.MaxBytesReader(w, r.Body, limit)
 		if _, err := body.ReadFrom(limited); err == nil {
-			if c := s.readCall(body.Bytes()); c != nil && c.agreesWith(r) {
-				s.serve(w, r, c)
+			wasServed := s.serve(w, r, body.Bytes())
+			if wasServed {
 				return
 			}
 		}

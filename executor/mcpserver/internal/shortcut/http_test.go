@@ -2,13 +2,16 @@ package shortcut
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -144,4 +147,44 @@ func TestCallsDoNotPileUpMiddleware(t *testing.T) {
 	var last mcp.MethodHandler = func(context.Context, string, mcp.Request) (mcp.Result, error) { return nil, nil }
 	last = outermost(last)
 	assert.Zero(t, testing.AllocsPerRun(10, func() { last = outermost(last) }))
+}
+
+func TestAToolThatIsReplacedHasItsHeadersChecked(t *testing.T) {
+	s, w := newServer(), httptest.NewRecorder()
+	handler := s.Handler(testLimit)
+	marked := json.RawMessage(`{"type":"object","properties":{"a":{"type":"integer","x-mcp-header":"A"}}}`)
+	s.MCP.AddTool(&mcp.Tool{Name: "echo", InputSchema: marked}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return &mcp.CallToolResult{}, nil
+	})
+	handler.ServeHTTP(w, newRequest(t.Context(), withoutHandshake, "echo", callOf(1, "echo", newestMeta)))
+	assert.Equal(t, http.StatusBadRequest, w.Code)
+	assert.Contains(t, w.Body.String(), "missing Mcp-Param-A header")
+	assert.Empty(t, s.seen)
+	assert.Empty(t, slices.Collect(s.MCP.Sessions()))
+}
+
+func TestAToolThatIsUnchangedTakesTheShortcut(t *testing.T) {
+	body := callOf(1, "echo", newestMeta)
+	assert.True(t, newServer().serve(httptest.NewRecorder(), newRequest(t.Context(), withoutHandshake, "echo", body), []byte(body)))
+}
+
+func TestARequestEndsWhenTheProgramClosesItsSession(t *testing.T) {
+	for revision, meta := range map[string]string{withoutHandshake: newestMeta, "2025-11-25": "{}"} {
+		synctest.Test(t, func(t *testing.T) { // it fails at a request that waits for ever
+			s := newServer()
+			s.add("closes", func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				go r.Session.Close()
+				synctest.Wait()
+				return &mcp.CallToolResult{}, nil
+			})
+			s.Handler(testLimit).ServeHTTP(httptest.NewRecorder(), newRequest(t.Context(), revision, "closes", callOf(1, "closes", meta)))
+			assert.Empty(t, slices.Collect(s.MCP.Sessions()))
+		})
+	}
+}
+
+func TestAClientCannotCallTheCarrier(t *testing.T) {
+	w := httptest.NewRecorder()
+	newServer().Handler(testLimit).ServeHTTP(w, newRequest(t.Context(), "", "", `{"jsonrpc":"2.0","id":1,"method":"`+carrierMethod+`"}`))
+	assert.Contains(t, w.Body.String(), `"code":-32601`)
 }

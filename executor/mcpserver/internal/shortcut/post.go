@@ -15,18 +15,31 @@ import (
 	"github.com/toolbind/toolbind/internal/remote/mcpwire"
 )
 
-// serve runs a call in a session of its own, as the SDK's handler would.
-func (s *Server) serve(w http.ResponseWriter, r *http.Request, c *call) {
-	c.extra = &mcp.RequestExtra{TokenInfo: auth.TokenInfoFromContext(r.Context()), Header: r.Header, CloseSSEStream: func(mcp.CloseSSEStreamArgs) {}}
+// serve runs a call in a session of its own, as the SDK's handler would. It writes nothing if the request must go the long way.
+func (s *Server) serve(w http.ResponseWriter, r *http.Request, body []byte) (wasServed bool) {
+	c := s.readCall(body)
+	if c == nil || !c.agreesWith(r) {
+		return false
+	}
 	p := newPost(r.Context(), c)
-	c.deadline, _ = p.life.Deadline()
 	session, err := s.MCP.Connect(context.WithValue(r.Context(), postKey{}, p), p, &mcp.ServerSessionOptions{State: c.state(r)})
 	if err != nil {
-		http.Error(w, "failed connection", http.StatusInternalServerError)
-		return
+		return false
 	}
 	defer session.Close() // it waits for the call
 	defer close(p.served)
+	if c.client != nil && !s.isUnchanged(r.Context(), session, c.params.Name) { // earlier revisions have no headers for arguments
+		return false
+	}
+	c.extra = &mcp.RequestExtra{TokenInfo: auth.TokenInfoFromContext(r.Context()), Header: r.Header, CloseSSEStream: func(mcp.CloseSSEStreamArgs) {}}
+	c.deadline, _ = p.life.Deadline()
+	p.incoming <- c.carry()
+	p.relay(w, r, c)
+	return true
+}
+
+// relay sends the client what the session writes, up to the call's response.
+func (p *post) relay(w http.ResponseWriter, r *http.Request, c *call) {
 	w.Header().Set("Cache-Control", "no-cache, no-transform")
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Connection", "keep-alive")
@@ -34,6 +47,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, c *call) {
 	for isFirst := true; ; isFirst = false {
 		select {
 		case <-r.Context().Done():
+			return
+		case <-p.life.Done(): // the program has closed the session, and there will be no response
 			return
 		case message := <-p.outgoing:
 			if response, isLast := message.(*jsonrpc.Response); isLast {
@@ -105,7 +120,6 @@ func newPost(request context.Context, c *call) *post {
 	}
 	p := &post{incoming: make(chan jsonrpc.Message, 1), outgoing: make(chan jsonrpc.Message), served: make(chan struct{})}
 	p.life, p.end = context.WithCancel(request)
-	p.incoming <- c.carry()
 	return p
 }
 

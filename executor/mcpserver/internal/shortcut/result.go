@@ -32,7 +32,7 @@ func (c *call) keep(result *mcp.CallToolResult) *mcp.CallToolResult {
 		rest.StructuredContent = nil
 	}
 	if c.client != nil { // without a handshake, each result names the server
-		rest.Meta = mcp.Meta{mcp.MetaKeyServerInfo: c.server.Info}
+		rest.Meta = mcp.Meta{mcp.MetaKeyServerInfo: c.server.info}
 		maps.Copy(rest.Meta, result.Meta)
 	}
 	return &rest

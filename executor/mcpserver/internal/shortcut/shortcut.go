@@ -5,73 +5,50 @@
 package shortcut
 
 import (
+	"bytes"
 	"context"
-	"reflect"
+	"encoding/json"
+	"slices"
 
-	"github.com/modelcontextprotocol/go-sdk/auth"
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // Server is the SDK's server, with what it does not tell of itself.
 type Server struct {
-	MCP  *mcp.Server
-	Info *mcp.Implementation
-	// Tools are the names of those whose calls may take the shortcut. None marks an argument for an HTTP header, which only the SDK checks.
-	Tools map[string]bool
+	MCP *mcp.Server
+
+	info       *mcp.Implementation
+	isKnownSDK bool                 // if not, the transports are the SDK's own
+	bare       mcp.MethodHandler    // the SDK's, without the program's middleware
+	tools      map[string]*mcp.Tool // those whose calls may take the shortcut
 }
 
-const callKey = "toolbind/call"
-
-// carry gives the request that takes a call through the SDK's session, which checks its id and the state of the session,
-// and runs and cancels it. That is a request without params, since the SDK takes 32 KB of memory for each reading of any.
-// The token's details are the only place that it has for a transport's own value.
-func (c *call) carry() *jsonrpc.Request {
-	c.server.MCP.AddReceivingMiddleware(outermost)
-	extra := &mcp.RequestExtra{TokenInfo: &auth.TokenInfo{Extra: map[string]any{callKey: c}}}
-	c.carrier = &jsonrpc.Request{ID: c.id, Method: "tools/list", Extra: extra}
-	return c.carrier
-}
-
-// attachedCall gives nil for a request that has not taken the shortcut.
-func attachedCall(request mcp.Request) *call {
-	extra := request.GetExtra()
-	if extra == nil || extra.TokenInfo == nil {
-		return nil
+// NewServer is [mcp.NewServer], with the shortcut.
+func NewServer(info *mcp.Implementation, options *mcp.ServerOptions) *Server {
+	s := &Server{MCP: mcp.NewServer(info, options), info: info, isKnownSDK: hasKnownSDK(), tools: map[string]*mcp.Tool{}}
+	if !s.isKnownSDK {
+		return s
 	}
-	c, _ := extra.TokenInfo.Extra[callKey].(*call)
-	return c
-}
-
-// outermost puts a restorer around the server's middleware, unless one is there. It runs for each
-// call, since the program may add middleware at any time, and none of that may miss a call.
-func outermost(next mcp.MethodHandler) mcp.MethodHandler {
-	if reflect.ValueOf(next).Pointer() == restorerCode {
+	_ = mcp.AddReceivingCustomMethod(s.MCP, carrierMethod, refuseCarrier) // it fails only for a method of the protocol
+	s.MCP.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		s.bare = next
 		return next
-	}
-	return restorer{next}.handle
+	})
+	return s
 }
 
-var restorerCode = reflect.ValueOf(restorer{}.handle).Pointer()
+// AddTool adds a tool before the server is in use. Its calls may take the shortcut,
+// unless its schema marks an argument for an HTTP header, which only the SDK checks.
+func (s *Server) AddTool(tool *mcp.Tool, handler mcp.ToolHandler) {
+	s.MCP.AddTool(tool, handler)
+	if schema, ok := tool.InputSchema.(json.RawMessage); ok && !bytes.Contains(schema, []byte("x-mcp-header")) {
+		s.tools[tool.Name] = tool
+	}
+}
 
-// restorer puts a call in the place of the request that has carried it, and keeps the bulk of the result from the SDK.
-type restorer struct{ next mcp.MethodHandler }
-
-func (r restorer) handle(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-	c := attachedCall(request)
-	if c == nil {
-		return r.next(ctx, method, request)
-	}
-	c.carrier.Method = callMethod // for the SDK's error messages
-	if !c.deadline.IsZero() {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, c.deadline)
-		defer cancel()
-	}
-	session := request.GetSession().(*mcp.ServerSession)
-	result, err := r.next(ctx, callMethod, &mcp.CallToolRequest{Session: session, Params: &c.params, Extra: c.extra})
-	if answer, ok := result.(*mcp.CallToolResult); ok && answer != nil && err == nil {
-		return c.keep(answer), nil
-	}
-	return result, err
+// isUnchanged reports whether the SDK still has a tool as it was added here. The program may have put one with marks
+// in its place. Only the SDK's list tells, and a tool past the first page of a thousand counts as changed.
+func (s *Server) isUnchanged(ctx context.Context, session *mcp.ServerSession, name string) bool {
+	result, err := s.bare(ctx, "tools/list", &mcp.ListToolsRequest{Session: session})
+	return err == nil && slices.Contains(result.(*mcp.ListToolsResult).Tools, s.tools[name])
 }

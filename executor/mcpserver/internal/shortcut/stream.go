@@ -19,6 +19,9 @@ import (
 // ServeStream serves one client as [mcp.StdioTransport] does, until it leaves or ctx ends.
 // A message of more than limit bytes ends the session, as does one that is faulty.
 func (s *Server) ServeStream(ctx context.Context, in io.ReadCloser, out io.Writer, limit int) error {
+	if !s.isKnownSDK {
+		return s.MCP.Run(ctx, &mcp.IOTransport{Reader: in, Writer: leftOpen{out}, MaxLineLength: limit})
+	}
 	conn := &stream{
 		server: s, in: in, out: bufio.NewWriter(out), limit: limit,
 		incoming: make(chan jsonrpc.Message), closed: make(chan struct{}),
@@ -36,6 +39,10 @@ func (s *Server) ServeStream(ctx context.Context, in io.ReadCloser, out io.Write
 	defer context.AfterFunc(ctx, func() { _ = session.Close() })() // Wait has the error
 	return session.Wait()
 }
+
+type leftOpen struct{ io.Writer }
+
+func (leftOpen) Close() error { return nil }
 
 type stream struct {
 	server  *Server
@@ -130,8 +137,10 @@ func (s *stream) decode(value []byte) ([]jsonrpc.Message, error) {
 
 // decodeOne gives no call where the message takes the long way.
 func (s *stream) decodeOne(value []byte) (jsonrpc.Message, *call, error) {
-	if s.session.InitializeParams() != nil { // else the SDK must see the request itself, to begin the session or to refuse
-		if c := s.server.readCall(value); c != nil {
+	if client := s.session.InitializeParams(); client != nil { // else the SDK must see the request itself, to begin the session or to refuse
+		c := s.server.readCall(value)
+		// A call that names a revision other than its session's must not get the session's level of logging.
+		if c != nil && (c.client == nil || c.client.ProtocolVersion == client.ProtocolVersion) {
 			return c.carry(), c, nil
 		}
 	}

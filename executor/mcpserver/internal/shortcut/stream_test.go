@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
@@ -179,4 +180,42 @@ func TestAStreamEndsWithItsContext(t *testing.T) {
 	for range s.MCP.Sessions() {
 		t.Error("the session is still open")
 	}
+}
+
+func TestACallWithoutAHandshakeGetsNoLogsThatTheSessionHasAskedFor(t *testing.T) {
+	p := connect(t, newServer().shortWay, "2025-11-25")
+	p.ask(`{"jsonrpc":"2.0","id":1,"method":"logging/setLevel","params":{"level":"debug"}}`)
+	assert.Contains(t, fmt.Sprint(p.ask(callOf(2, "echo", "{}"))), "begun")
+	assert.NotContains(t, fmt.Sprint(p.ask(callOf(3, "echo", newestMeta))), "begun")
+	assert.NoError(t, p.leave())
+}
+
+func TestMiddlewareThatIsAddedWhileACallIsOnItsWayDoesNotTakeItForAList(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, release := newServer(), make(chan struct{})
+		s.MCP.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+			return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+				if method == "notifications/initialized" {
+					<-release // the call waits behind it
+				}
+				return next(ctx, method, request)
+			}
+		})
+		p := connect(t, s.shortWay, "2025-11-25")
+		p.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+		p.send(callOf(1, "echo", "{}"))
+		synctest.Wait()
+		s.MCP.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+			return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+				if method == "tools/list" {
+					return &mcp.ListToolsResult{}, nil
+				}
+				return next(ctx, method, request)
+			}
+		})
+		close(release)
+		line, _ := p.out.ReadString('\n')
+		assert.Contains(t, line, `"structuredContent":{"a":1}`)
+		assert.NoError(t, p.leave())
+	})
 }
