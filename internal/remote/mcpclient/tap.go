@@ -50,6 +50,11 @@ func (t *tap) Write(ctx context.Context, msg jsonrpc.Message) error {
 	if !ok || !request.IsCall() {
 		return t.writeAside(ctx, x, msg)
 	}
+	// From v1.9 the SDK lists the tools after some refusals. That request would get the call's arguments, and its answer would hide the refusal.
+	if x.snapshot().refusal != nil && !x.handshake {
+		x.abort()
+		return context.Canceled
+	}
 	if x.rewrite != nil {
 		x.rewrite(request)
 	}
