@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"log"
 	"regexp"
+	"runtime/debug"
 	"time"
 )
 
@@ -81,8 +82,19 @@ func run() error {
 	}
 	fmt.Printf("Calls a second, medians of %d rounds. Large is %d bytes. The revision is %s unless a row names another; each client chooses its own.\n",
 		*rounds, *size, withHandshake)
+	printPeers()
 	if err := printTable("server", serverRows, pattern, callServer); err != nil {
 		return err
 	}
 	return printTable("client", clientRows, pattern, callAsClient)
+}
+
+// printPeers names the versions that are measured, since a peer's speed can change severalfold from one to the next.
+func printPeers() {
+	build, _ := debug.ReadBuildInfo()
+	for _, module := range build.Deps {
+		if module.Path == "github.com/modelcontextprotocol/go-sdk" || module.Path == "github.com/mark3labs/mcp-go" {
+			fmt.Println(module.Path, module.Version)
+		}
+	}
 }

@@ -26,9 +26,6 @@ type Server struct {
 // NewServer is [mcp.NewServer], with the shortcut.
 func NewServer(info *mcp.Implementation, options *mcp.ServerOptions) *Server {
 	s := &Server{MCP: mcp.NewServer(info, options), info: info, isKnownSDK: hasKnownSDK(), tools: map[string]*mcp.Tool{}}
-	if !s.isKnownSDK {
-		return s
-	}
 	_ = mcp.AddReceivingCustomMethod(s.MCP, carrierMethod, refuseCarrier) // it fails only for a method of the protocol
 	s.MCP.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		s.bare = next
