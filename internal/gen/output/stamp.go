@@ -13,6 +13,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/toolbind/toolbind/internal/core/diag"
@@ -54,9 +55,11 @@ func NewStamp(fsys fs.FS, args []string) *Stamp {
 	return s
 }
 
+const digestBytes = 16
+
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:16])
+	return hex.EncodeToString(sum[:digestBytes])
 }
 
 // program tells this build of toolbind from others: by its size, its time, and its start, which holds the build id.
@@ -102,43 +105,54 @@ func (s *Stamp) state(name string) string {
 	case !info.Mode().IsRegular() || info.Size() > limits.CatalogBytes: // a pipe can be read only once
 		return unknown
 	}
-	f, err := s.fsys.Open(name)
-	if err != nil {
+	return content(s.fsys.Open(name))
+}
+
+var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
+// content sums up a file that has just been opened, as [digest] would, and closes it.
+func content(f fs.File, openErr error) string {
+	if openErr != nil {
 		return unknown
 	}
 	defer f.Close()
+	buffer := buffers.Get().(*[32 << 10]byte)
+	defer buffers.Put(buffer)
 	hash := sha256.New()
-	if _, err := io.Copy(hash, f); err != nil {
+	plain := struct{ io.Reader }{f} // the file's own WriteTo would make a new buffer
+	if _, err := io.CopyBuffer(hash, plain, buffer[:]); err != nil {
 		return unknown
 	}
-	return hex.EncodeToString(hash.Sum(nil))
+	return hex.EncodeToString(hash.Sum(nil)[:digestBytes])
 }
 
 // outputs sums up the lock and every Go file that lies where we write. For those in known, it trusts that data.
 func (s *Stamp) outputs(dir string, known []File) string {
-	states := map[string]string{}
-	for i, state := range parallel.Map(known, func(f File) string { return digest(f.Data) }) {
-		states[known[i].Path] = state
-	}
-	note := func(name string, isLink bool) error {
+	files := map[string][]byte{LockName: nil}
+	err := walk(dir, func(name string, isLink bool) error {
 		if isLink {
 			return errors.ErrUnsupported // a full run decides what lies behind it
 		}
-		if states[name] == "" {
-			data, err := os.ReadFile(filepath.Join(dir, name))
-			states[name] = digest(data)
-			return err
-		}
+		files[name] = nil
 		return nil
-	}
-	if note(LockName, false) != nil || walk(dir, note) != nil {
+	})
+	if err != nil {
 		return unknown
 	}
-	var all []byte
-	for _, name := range slices.Sorted(maps.Keys(states)) {
-		all = append(append(append(all, name...), 0), states[name]...)
+	for _, f := range known {
+		files[f.Path] = f.Data
 	}
-	return digest(all)
+	names := slices.Sorted(maps.Keys(files))
+	states := parallel.Map(names, func(name string) string {
+		if data := files[name]; data != nil {
+			return digest(data)
+		}
+		return content(os.Open(filepath.Join(dir, name)))
+	})
+	if slices.Contains(states, unknown) {
+		return unknown
+	}
+	return digest([]byte(strings.Join(slices.Concat(names, states), "\x00")))
 }
 
 // Unchanged gives the last run, if the program, its inputs and its outputs are all as they were.
@@ -148,12 +162,13 @@ func (s *Stamp) Unchanged() (Run, bool) {
 	if err != nil || json.Unmarshal(data, &r) != nil || r.Program != program() {
 		return Run{}, false
 	}
+	outputs := make(chan string, 1)
+	go func() { outputs <- s.outputs(r.Out, nil) }()
+	isSame := r.Outputs != unknown
 	for name, state := range r.Inputs {
-		if state == unknown || s.state(name) != state {
-			return Run{}, false
-		}
+		isSame = isSame && state != unknown && s.state(name) == state
 	}
-	return r.Run, r.Outputs != unknown && r.Outputs == s.outputs(r.Out, nil)
+	return r.Run, <-outputs == r.Outputs && isSame
 }
 
 // Save records a run after which the output folder holds files.
