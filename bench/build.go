@@ -79,11 +79,21 @@ func once(contenders ...contender) error {
 	return nil
 }
 
+const withHooks = `version: 1
+out: hooked
+toolkits:
+  github: {schema: github.json, hooks: {before: ["*"], after: ["*"]}}
+`
+
 func (w *workspace) compilation() ([]row, error) {
-	if err := once(w.toolbind("ours", "github.json"), w.goJSONSchema("gjs", "schemas"), w.goJSONSchema("gjsbare", "bare/schemas"), w.oapi("api.json")); err != nil {
+	if err := w.write(map[string]string{"hooks.yaml": withHooks}); err != nil {
 		return nil, err
 	}
-	r, err := w.race(w.rebuild("ours/github"), w.rebuild("gjs"), w.rebuild("oapi"), w.rebuild("gjsbare"))
+	hooked := w.fresh("hooked", "toolbind", "generate", "--config", "hooks.yaml")
+	if err := once(w.toolbind("ours", "github.json"), hooked, w.goJSONSchema("gjs", "schemas"), w.goJSONSchema("gjsbare", "bare/schemas"), w.oapi("api.json")); err != nil {
+		return nil, err
+	}
+	r, err := w.race(w.rebuild("ours/github"), w.rebuild("gjs"), w.rebuild("oapi"), w.rebuild("gjsbare"), w.rebuild("hooked/github"))
 	if err != nil {
 		return nil, err
 	}
@@ -92,6 +102,7 @@ func (w *workspace) compilation() ([]row, error) {
 		{"Compiling the output, peak memory", "go-jsonschema", megabytes, r[0].memory(), r[1].memory(), atLeast(1.6)},
 		{"Compiling the output, CPU time", "go-jsonschema, outputs cut to `data`", seconds, r[0].cpu(), r[3].cpu(), target{}},
 		{"Compiling the output, CPU time", "oapi-codegen (no validation)", seconds, r[0].cpu(), r[2].cpu(), target{}},
+		{"Compiling with both hooks required of every tool, CPU time", "our output with none", seconds, r[4].cpu(), r[0].cpu(), target{}},
 	}, nil
 }
 
