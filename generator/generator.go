@@ -44,6 +44,7 @@ type Output struct {
 func Generate(cfg *config.Config, fsys fs.FS) (*Output, Diagnostics) {
 	var diags diag.List
 	toolkits := toolkit.Load(cfg, fsys, &diags)
+	dropLearnedTrees(toolkits)
 	suggestPull(cfg, diags)
 	oldLock := output.ReadLock(fsys, path.Join(cfg.Out, output.LockName), &diags)
 	newLock := naming.Assign(toolkits, oldLock, &diags)
@@ -62,6 +63,17 @@ func Generate(cfg *config.Config, fsys fs.FS) (*Output, Diagnostics) {
 		diags.Errorf(diag.Position{}, "internal", "%v", err)
 	}
 	return out, diags.Sorted()
+}
+
+// dropLearnedTrees frees the parsed files of learned schemas, which are large, and from here on give only positions.
+func dropLearnedTrees(toolkits []*toolkit.Toolkit) {
+	for _, kit := range toolkits {
+		for _, t := range kit.Tools {
+			if t.Learned != nil {
+				t.Learned.Root = nil
+			}
+		}
+	}
 }
 
 func render(toolkits []*toolkit.Toolkit, lock *output.Lock, providers emit.Providers, adapters []File) (*Output, error) {
