@@ -8,8 +8,8 @@ require (
 	github.com/cloudwego/eino v0.9.24
 	github.com/go-faster/jx v1.2.0
 	github.com/invopop/jsonschema v0.13.0
-	github.com/mark3labs/mcp-go v1.6.0
-	github.com/modelcontextprotocol/go-sdk v1.8.0
+	github.com/mark3labs/mcp-go v1.10.0
+	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/stretchr/testify v1.12.1
 	github.com/toolbind/toolbind v0.0.0
 	golang.org/x/sync v0.25.0

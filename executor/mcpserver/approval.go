@@ -80,9 +80,6 @@ func (s *Server) withApprovals(ctx context.Context, request *mcp.CallToolRequest
 }
 
 func canAsk(request *mcp.CallToolRequest) bool {
-	if own, ok := request.Params.Meta[mcp.MetaKeyClientCapabilities].(map[string]any); ok && own["elicitation"] == nil {
-		return false // the SDK would take 32 KB of memory to find that out
-	}
 	offers := request.ClientCapabilities()
 	return offers != nil && offers.Elicitation != nil && (offers.Elicitation.Form != nil || offers.Elicitation.URL == nil)
 }

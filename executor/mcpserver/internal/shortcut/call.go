@@ -2,9 +2,11 @@ package shortcut
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -101,7 +103,7 @@ func readID(d *jx.Decoder) (jsonrpc.ID, error) {
 		if err != nil {
 			return jsonrpc.ID{}, err
 		}
-		return jsonrpc.MakeID(float64(number))
+		return jsonrpc.MakeID(json.Number(strconv.FormatInt(number, 10)))
 	}
 	text, err := d.Str()
 	if err != nil || strings.ContainsRune(text, utf8.RuneError) { // that also finds what is not UTF-8

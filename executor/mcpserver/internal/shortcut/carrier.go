@@ -19,7 +19,7 @@ func refuseCarrier(context.Context, *mcp.ServerSession, *mcp.ParamsBase) (*mcp.R
 }
 
 // carry gives the request that takes a call through the SDK's session, which checks its id and the state of the session,
-// and runs and cancels it. That is a request without params, since the SDK takes 32 KB of memory for each reading of any.
+// and runs and cancels it. That is a request without params, since the SDK would read any several times.
 // The token's details are the only place that it has for a transport's own value.
 func (c *call) carry() *jsonrpc.Request {
 	c.server.MCP.AddReceivingMiddleware(outermost)
@@ -64,7 +64,7 @@ func (r restorer) handle(ctx context.Context, method string, request mcp.Request
 		defer cancel()
 	}
 	session := request.GetSession().(*mcp.ServerSession)
-	result, err := r.next(ctx, callMethod, &mcp.CallToolRequest{Session: session, Params: &c.params, Extra: c.extra})
+	result, err := r.next(ctx, callMethod, &mcp.CallToolRequest{Session: session, Params: &c.params, Extra: c.extra, ID: c.id})
 	if answer, ok := result.(*mcp.CallToolResult); ok && answer != nil && err == nil {
 		return c.keep(answer), nil
 	}

@@ -22,8 +22,8 @@ var (
 func revisionOf(r *http.Request) string { return cmp.Or(r.Header.Get(revisionHeader), "2025-03-26") }
 
 func isOrdinaryPost(r *http.Request) bool {
-	for name := range r.Header {
-		if name == "Last-Event-Id" || strings.HasPrefix(name, "Mcp-") && !slices.Contains(knownHeaders, name) {
+	for name, values := range r.Header {
+		if name == "Last-Event-Id" || strings.HasPrefix(name, "Mcp-") && (len(values) > 1 || !slices.Contains(knownHeaders, name)) {
 			return false
 		}
 	}

@@ -40,6 +40,9 @@ var results = map[string]func(*mcp.CallToolRequest) (*mcp.CallToolResult, error)
 	"invalid": func(*mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "no"}
 	},
+	"unsupported": func(*mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return nil, &jsonrpc.Error{Code: mcp.CodeUnsupportedProtocolVersion, Message: "no"}
+	},
 	"missing": func(*mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "no"}
 	},
@@ -72,7 +75,7 @@ func (s *watched) watch(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		s.note(method)
 		if r, ok := request.(*mcp.CallToolRequest); ok {
-			s.note(r.Params, r.Session.InitializeParams(), r.Extra == nil)
+			s.note(r.Params, r.ID, r.Session.InitializeParams(), r.Extra == nil)
 			if r.Extra != nil {
 				s.note(r.Extra.Header, r.Extra.TokenInfo)
 			}
@@ -164,7 +167,7 @@ func (d dice) call(tool, revision string) string {
 }
 
 func (d dice) tool() string {
-	return d.any("echo", "echo", "echo", "media", "empty", "asks", "fails", "invalid", "missing")
+	return d.any("echo", "echo", "echo", "media", "empty", "asks", "fails", "invalid", "missing", "unsupported")
 }
 
 // overflows reports whether a message has a number that no float64 holds. Over HTTP the SDK takes that for a

@@ -14,6 +14,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -64,6 +65,7 @@ func TestTheShortcutAnswersAsTheSDKDoesOverHTTP(t *testing.T) {
 		r.Header.Set("Accept", d.mostly("text/event-stream,application/json", "application/json", "*/*", ""))
 		r.Header.Set("Mcp-Method", d.mostly(callMethod, "tools/list", ""))
 		r.Header.Set(d.mostly("User-Agent", "Last-Event-ID", "Mcp-Session-Id", "Mcp-Param-A"), "1")
+		r.Header.Add(d.mostly("User-Agent", knownHeaders[d.IntN(len(knownHeaders))]), "1")
 		if requireSameOverHTTP(t, r, body) {
 			taken++
 		}
@@ -187,4 +189,19 @@ func TestAClientCannotCallTheCarrier(t *testing.T) {
 	w := httptest.NewRecorder()
 	newServer().Handler(testLimit).ServeHTTP(w, newRequest(t.Context(), "", "", `{"jsonrpc":"2.0","id":1,"method":"`+carrierMethod+`"}`))
 	assert.Contains(t, w.Body.String(), `"code":-32601`)
+}
+
+func TestASlowCallKeepsItsStreamAlive(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newServer()
+		s.add("slow", func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			time.Sleep(70 * time.Second)
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "no"}
+		})
+		answer := func(handler http.Handler) []any {
+			s.seen = nil
+			return outcome(t, s, handler, newRequest(t.Context(), withoutHandshake, "slow", callOf(1, "slow", newestMeta)))
+		}
+		assert.Equal(t, answer(s.longWay(testLimit)), answer(s.Handler(testLimit)))
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -43,6 +44,9 @@ func (p *post) relay(w http.ResponseWriter, r *http.Request, c *call) {
 	w.Header().Set("Cache-Control", "no-cache, no-transform")
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Connection", "keep-alive")
+	w.Header().Set("X-Accel-Buffering", "no")
+	silence := time.NewTimer(mcp.DefaultStreamKeepAlive)
+	defer silence.Stop()
 	// Errors in sending are ignored. They mean that the client has gone, which shows in the request's context.
 	for isFirst := true; ; isFirst = false {
 		select {
@@ -50,6 +54,9 @@ func (p *post) relay(w http.ResponseWriter, r *http.Request, c *call) {
 			return
 		case <-p.life.Done(): // the program has closed the session, and there will be no response
 			return
+		case <-silence.C: // a comment keeps proxies from ending the stream
+			_, _ = io.WriteString(w, ":\n\n")
+			_ = http.NewResponseController(w).Flush()
 		case message := <-p.outgoing:
 			if response, isLast := message.(*jsonrpc.Response); isLast {
 				c.respond(w, response, isFirst)
@@ -57,15 +64,19 @@ func (p *post) relay(w http.ResponseWriter, r *http.Request, c *call) {
 			}
 			_ = send(message, nil, func(notice mcpwire.Pieces) error { return writeEvent(w, notice) })
 		}
+		silence.Reset(mcp.DefaultStreamKeepAlive)
 	}
 }
 
 // state stands in for the handshake, which a request without a session has not had.
 func (c *call) state(r *http.Request) *mcp.ServerSessionState {
 	if c.client != nil {
-		return &mcp.ServerSessionState{InitializeParams: c.client}
+		return &mcp.ServerSessionState{InitializeParams: c.client, NegotiatedProtocolVersion: withoutHandshake}
 	}
-	return &mcp.ServerSessionState{InitializeParams: &mcp.InitializeParams{ProtocolVersion: revisionOf(r)}, InitializedParams: new(mcp.InitializedParams), LogLevel: "info"}
+	return &mcp.ServerSessionState{
+		InitializeParams: &mcp.InitializeParams{ProtocolVersion: revisionOf(r)}, NegotiatedProtocolVersion: revisionOf(r),
+		InitializedParams: new(mcp.InitializedParams), LogLevel: "info",
+	}
 }
 
 // statuses are those that the newest revision gives to errors.
@@ -76,12 +87,17 @@ var statuses = map[int64]int{
 	mcp.CodeMissingRequiredClientCapabilities: http.StatusBadRequest,
 }
 
+func (c *call) hasStatus(refusal *jsonrpc.Error) bool {
+	return c.client != nil && statuses[refusal.Code] != 0 || refusal.Code == mcp.CodeUnsupportedProtocolVersion
+}
+
 const eventStart, eventEnd = "event: message\ndata: ", "\n\n"
 
 func (c *call) respond(w http.ResponseWriter, response *jsonrpc.Response, isFirst bool) {
 	refusal, isRefusal := errors.AsType[*jsonrpc.Error](response.Error)
 	_ = send(response, c, func(answer mcpwire.Pieces) error {
-		if isFirst && isRefusal && c.client != nil && statuses[refusal.Code] != 0 {
+		if isFirst && isRefusal && c.hasStatus(refusal) {
+			w.Header().Del("X-Accel-Buffering")
 			w.Header().Set("Content-Type", "application/json")
 			w.WriteHeader(statuses[refusal.Code])
 			_, err := w.Write(bytes.Join(answer, nil))

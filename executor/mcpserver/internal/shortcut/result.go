@@ -31,11 +31,19 @@ func (c *call) keep(result *mcp.CallToolResult) *mcp.CallToolResult {
 		c.kept = append(c.kept, mcpwire.NewMember("structuredContent", data))
 		rest.StructuredContent = nil
 	}
-	if c.client != nil { // without a handshake, each result names the server
+	if c.client != nil { // without a handshake, each result names the server and its own type
+		c.kept = append(c.kept, mcpwire.Member{Name: "resultType", Value: []byte(resultType(result))})
 		rest.Meta = mcp.Meta{mcp.MetaKeyServerInfo: c.server.info}
 		maps.Copy(rest.Meta, result.Meta)
 	}
 	return &rest
+}
+
+func resultType(result *mcp.CallToolResult) string {
+	if result.InputRequests != nil || result.RequestState != "" {
+		return `"input_required"`
+	}
+	return `"complete"`
 }
 
 func appendContent(list []byte, blocks []mcp.Content) ([]byte, error) {

@@ -12,7 +12,7 @@ import (
 
 // The shortcut repeats what this version of the SDK does around a call. Another may check or add more, so it gets no shortcut.
 // Before you raise the version, compare the two versions' sessions and transports: the tests know only of today's checks.
-const sdkModule, sdkVersion = "github.com/modelcontextprotocol/go-sdk", "v1.8.0"
+const sdkModule, sdkVersion = "github.com/modelcontextprotocol/go-sdk", "v1.9.1"
 
 // hasKnownSDK reports whether the program is sure to be built with sdkVersion.
 func hasKnownSDK() bool {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -24,7 +25,7 @@ func (s *Server) ServeStream(ctx context.Context, in io.ReadCloser, out io.Write
 	}
 	conn := &stream{
 		server: s, in: in, out: bufio.NewWriter(out), limit: limit,
-		incoming: make(chan jsonrpc.Message), closed: make(chan struct{}),
+		incoming: make(chan jsonrpc.Message), closed: make(chan struct{}), writing: make(chan struct{}, 1),
 		open: map[jsonrpc.ID]openRequest{},
 	}
 	session, err := s.MCP.Connect(ctx, conn, nil)
@@ -50,22 +51,25 @@ type stream struct {
 	in      io.ReadCloser
 	limit   int
 
+	hasShakenHands atomic.Bool
+
 	incoming chan jsonrpc.Message // closed once readErr is set
 	readErr  error
 	closed   chan struct{}
 	closing  sync.Once
 
-	writing sync.Mutex
+	writing chan struct{} // a lock for out that a context can give up on
 	out     *bufio.Writer
 
 	mu   sync.Mutex
 	open map[jsonrpc.ID]openRequest
 }
 
-// openRequest has had no response yet. Either field may be nil.
+// openRequest has had no response yet. Its call and its batch may be nil.
 type openRequest struct {
-	call  *call
-	batch *batch
+	call      *call
+	batch     *batch
+	isDropped bool // it gets none
 }
 
 func (s *stream) Connect(context.Context) (mcp.Connection, error) { return s, nil }
@@ -96,9 +100,9 @@ func (s *stream) readAll() error {
 	in := &io.LimitedReader{R: s.in}
 	values := jsontext.NewDecoder(in, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) // the executor refuses those in words
 	for {
-		in.N = int64(s.limit)
+		in.N = int64(s.limit - len(values.UnreadBuffer()))
 		value, err := values.ReadValue()
-		if err != nil && in.N == 0 {
+		if err != nil && in.N <= 0 {
 			return fmt.Errorf("a message is larger than the limit of %d bytes", s.limit)
 		} else if err != nil {
 			return err
@@ -154,6 +158,9 @@ func (s *stream) expect(message jsonrpc.Message, open openRequest) bool {
 	if !ok || !request.IsCall() {
 		return true
 	}
+	if request.Method == "initialize" && s.session.InitializeParams() == nil {
+		s.hasShakenHands.Store(true)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, inUse := s.open[request.ID]; inUse {
@@ -171,9 +178,16 @@ func (s *stream) Write(ctx context.Context, message jsonrpc.Message) error {
 		return ctx.Err()
 	}
 	answered := s.settle(message)
+	if answered.isDropped {
+		return nil
+	}
 	return send(message, answered.call, func(line mcpwire.Pieces) error {
-		s.writing.Lock()
-		defer s.writing.Unlock()
+		select {
+		case s.writing <- struct{}{}:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		defer func() { <-s.writing }()
 		if answered.batch != nil {
 			line = answered.batch.add(line)
 		}
@@ -182,6 +196,24 @@ func (s *stream) Write(ctx context.Context, message jsonrpc.Message) error {
 		}
 		return line.WriteLine(s.out)
 	})
+}
+
+// DropResponse is how the SDK tells that the client has canceled a request. Without a handshake, that gets no response.
+func (s *stream) DropResponse(id jsonrpc.ID) {
+	if !s.isWithoutHandshake() {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if open, ok := s.open[id]; ok {
+		open.isDropped = true
+		s.open[id] = open
+	}
+}
+
+// isWithoutHandshake is false after a handshake, even one that has asked for the newest revision.
+func (s *stream) isWithoutHandshake() bool {
+	return !s.hasShakenHands.Load() && s.session.InitializeParams() != nil
 }
 
 // settle gives the request that a message answers, if any, and frees its id.

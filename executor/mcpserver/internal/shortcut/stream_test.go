@@ -219,3 +219,24 @@ func TestMiddlewareThatIsAddedWhileACallIsOnItsWayDoesNotTakeItForAList(t *testi
 		assert.NoError(t, p.leave())
 	})
 }
+
+func TestACanceledCallIsAnsweredOnlyAfterAHandshake(t *testing.T) {
+	for revision, meta := range map[string]string{withoutHandshake: newestMeta, "2025-11-25": "{}"} {
+		synctest.Test(t, func(t *testing.T) {
+			s := newServer()
+			s.add("waits", func(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				<-ctx.Done()
+				return &mcp.CallToolResult{}, nil
+			})
+			for _, serve := range []serveFunc{s.sdkWay, s.shortWay} {
+				p := connect(t, serve, revision)
+				p.send(callOf(1, "waits", meta))
+				p.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
+				synctest.Wait()
+				go func() { _ = p.in.Close() }()
+				rest, _ := io.ReadAll(p.out)
+				assert.Equal(t, revision != withoutHandshake, strings.Contains(string(rest), `"id":1`), revision)
+			}
+		})
+	}
+}
