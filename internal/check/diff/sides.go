@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolbind/toolbind/generator/config"
 	"github.com/toolbind/toolbind/internal/check/report"
@@ -43,14 +44,21 @@ func Sides(cfg *config.Config, old, next Side) ([]report.Finding, diag.List) {
 	if cfg.Out != "" {
 		locked = output.ReadLock(next.FS, path.Join(cfg.Out, output.LockName), &nextDiags)
 	}
+	var readingOld sync.WaitGroup
 	if next.Path != "" && len(nextCfg.Toolkits) == 0 {
 		var before []*catalog.Tool
 		if !old.lacks(old.Path) || next.lacks(next.Path) {
-			before = toolkit.ReadCatalog(old.FS, old.Path, &oldDiags)
+			readingOld.Go(func() { before = toolkit.ReadCatalog(old.FS, old.Path, &oldDiags) })
 		}
-		changes = catalogs(before, toolkit.ReadCatalog(next.FS, next.Path, &nextDiags), locked)
+		after := toolkit.ReadCatalog(next.FS, next.Path, &nextDiags)
+		readingOld.Wait()
+		changes = catalogs(before, after, locked)
 	} else {
-		changes = toolkits(toolkit.Load(old.present(oldCfg), old.FS, &oldDiags), toolkit.Load(nextCfg, next.FS, &nextDiags), locked, locked)
+		var before []*toolkit.Toolkit
+		readingOld.Go(func() { before = toolkit.Load(old.present(oldCfg), old.FS, &oldDiags) })
+		after := toolkit.Load(nextCfg, next.FS, &nextDiags)
+		readingOld.Wait()
+		changes = toolkits(before, after, locked, locked)
 		// The config is written for one side. That it no longer suits the new one is a change like any other.
 		for _, d := range nextDiags {
 			if d.Rule == "config" && d.Severity == diag.Error {

@@ -10,6 +10,7 @@ import (
 	"github.com/toolbind/toolbind/internal/check/report"
 	"github.com/toolbind/toolbind/internal/core/diag"
 	"github.com/toolbind/toolbind/internal/core/parallel"
+	"github.com/toolbind/toolbind/internal/core/rank"
 	"github.com/toolbind/toolbind/internal/core/rules"
 	"github.com/toolbind/toolbind/internal/gen/toolkit"
 	"github.com/toolbind/toolbind/internal/run/codec"
@@ -33,6 +34,9 @@ func Run(toolkits []*toolkit.Toolkit, warnings diag.List, providers []*rules.Rul
 			linters = append(linters, &linter{kit: kit.Name, tool: t})
 		}
 	}
+	tools := slices.DeleteFunc(slices.Clone(linters), func(l *linter) bool { return l.tool.Trigger })
+	twins := make(chan []rank.Twin)
+	go func() { twins <- findTwins(tools) }()
 	parallel.Each(linters, func(_ int, l *linter) {
 		l.content()
 		if !l.tool.Trigger {
@@ -40,8 +44,7 @@ func Run(toolkits []*toolkit.Toolkit, warnings diag.List, providers []*rules.Rul
 		}
 	})
 	r := report.Report{Findings: report.From(warnings)}
-	tools := slices.DeleteFunc(slices.Clone(linters), func(l *linter) bool { return l.tool.Trigger })
-	twins(tools)
+	noteTwins(tools, <-twins)
 	for _, provider := range providers {
 		r.Findings = append(r.Findings, names(tools, provider, settings.NameLimit)...)
 	}
@@ -103,9 +106,11 @@ func (l *linter) note(provider string, n rules.Note) {
 func (l *linter) definitions(providers []*rules.Rules, compact bool) {
 	lean := rules.NewTool(l.tool.Slug, l.tool.Description, l.tool.Shown(), compact, codec.Checker)
 	l.bytes, l.notes = map[string]int{}, map[[3]string]int{}
+	var text []byte
 	for _, provider := range providers {
 		d := provider.Define(lean)
-		l.bytes[provider.Name] = len(d.JSON()) - len(d.Name) // names adds the one that it has among the others
+		text = d.Wire().Append(text[:0])
+		l.bytes[provider.Name] = len(text) - len(d.Name) // names adds the one that it has among the others
 		for _, n := range d.Notes {
 			if n.Kind != rules.Aliased || n.Path != "" {
 				l.note(provider.Name, n)
