@@ -34,15 +34,15 @@ type Hooks interface {
 
 // WithHooks installs the hooks. The tools that have one do not run without this option.
 func WithHooks(hooks Hooks) executor.Option {
-	opts := []executor.Option{toolkit.RefuseNamesakes()}
+	opts := []executor.Option{thisToolkit.RefuseNamesakes()}
 	opts = support.AppendBefore(opts, CreateAnIssueTool.Tool, hooks.BeforeCreateAnIssue)
 	opts = support.AppendBefore(opts, DeleteARepositoryTool.Tool, hooks.BeforeDeleteARepository)
 	return executor.Chain(opts...)
 }
 
-// toolkit lets the options above guard a tool that has the name of one in this package, and was
-// not generated.
-var toolkit = support.Toolkit{
+// thisToolkit lets the options above guard a tool that has the name of one in this package, and
+// was not generated.
+var thisToolkit = support.Toolkit{
 	Names: []string{"github"},
 	Guarded: []string{
 		"GITHUB_CREATE_AN_ISSUE",

@@ -27,12 +27,12 @@ var allTools = []**executor.Tool{
 // BindShop supplies the bound parameter "shop". The tools that have it do not run without this
 // option.
 func BindShop(value string) executor.Option {
-	return toolkit.Bind("shop", value)
+	return thisToolkit.Bind("shop", value)
 }
 
-// toolkit lets the options above guard a tool that has the name of one in this package, and was
-// not generated.
-var toolkit = support.Toolkit{
+// thisToolkit lets the options above guard a tool that has the name of one in this package, and
+// was not generated.
+var thisToolkit = support.Toolkit{
 	Names: []string{"orders"},
 	Guarded: []string{
 		"search_orders",

@@ -19,9 +19,10 @@ type shared struct {
 	lookalikes []string
 }
 
+// Each name that a generated package keeps for itself has a capital letter. No import has one, so none can collide with it.
 const (
 	versionName    = "catalogVersion"
-	lookalikesName = "lookalikes"
+	lookalikesName = "realLookalikes"
 )
 
 func newShared(kit *toolkit.Toolkit) *shared {

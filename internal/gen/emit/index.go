@@ -52,7 +52,7 @@ var toolsForm = fixedForm(func() jen.Code {
 	)
 })
 
-const toolkitName = "toolkit"
+const toolkitName = "thisToolkit"
 
 // guardedTools names the tools that the config guards by their slugs, since a descriptor would link its tool.
 func guardedTools(f *file, kit *toolkit.Toolkit) {

@@ -6,6 +6,7 @@ import (
 	"go/format"
 	"math/rand/v2"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -102,4 +103,18 @@ func TestAPackageFromTheConfigGivesWayToOneOfOurs(t *testing.T) {
 	assert.Contains(t, all.String(), `support1 "example.com/support"`)
 	assert.Contains(t, all.String(), "\t\"github.com/toolbind/toolbind/executor/support\"")
 	assert.Contains(t, all.String(), "ID *support1.Ticket")
+}
+
+// A config may take a type from a package of any name, and Go forbids an import and a declaration of one name.
+func TestNoDeclarationCanHaveAnImportsName(t *testing.T) {
+	input := object{"type": "object", "properties": object{"shop": object{"type": "string"}}}
+	tools := []object{{"name": "get_user", "version": "1", "inputSchema": input}, {"name": "get_users", "version": "1", "inputSchema": input}}
+	declaration, count := regexp.MustCompile(`(?m)^(?:const|var|func|type) ([a-z]\w*)`), 0
+	for _, f := range generate(t, `toolkits: {other: {schema: kit.json, tools: {"*": {bind: [shop]}}}}`, tools) {
+		for _, match := range declaration.FindAllStringSubmatch(string(f.Data), -1) {
+			require.NotEqual(t, strings.ToLower(match[1]), match[1], f.Path)
+			count++
+		}
+	}
+	require.GreaterOrEqual(t, count, 4)
 }

@@ -74,8 +74,8 @@ func TestProgramsThatMustNotCompile(t *testing.T) {
 	generate(find, drop)
 	doc, err := os.ReadFile(filepath.Join(m.Dir, "tools/desk/doc.go"))
 	require.NoError(t, err)
-	for format, want := range map[string]string{"0": "format - support.OldestFormat", "99": "support.NewestFormat - format"} {
-		m.Write("tools/desk/doc.go", regexp.MustCompile(`format = \d+`).ReplaceAllString(string(doc), "format = "+format))
+	for format, want := range map[string]string{"0": "codeFormat - support.OldestFormat", "99": "support.NewestFormat - codeFormat"} {
+		m.Write("tools/desk/doc.go", regexp.MustCompile(`codeFormat = \d+`).ReplaceAllString(string(doc), "codeFormat = "+format))
 		fails(want)
 	}
 }

@@ -28,12 +28,12 @@ var allTools = []**executor.Tool{
 // BindBranch supplies the bound parameter "branch". The tools that have it do not run without this
 // option.
 func BindBranch(value string) executor.Option {
-	return toolkit.Bind("branch", value)
+	return thisToolkit.Bind("branch", value)
 }
 
-// toolkit lets the options above guard a tool that has the name of one in this package, and was
-// not generated.
-var toolkit = support.Toolkit{
+// thisToolkit lets the options above guard a tool that has the name of one in this package, and
+// was not generated.
+var thisToolkit = support.Toolkit{
 	Names: []string{"library"},
 	Guarded: []string{
 		"lend_book",

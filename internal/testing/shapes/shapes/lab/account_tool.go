@@ -128,5 +128,5 @@ var AccountTool = executor.Typed[AccountInput, AccountOutput]{Tool: &executor.To
 		"grid":{"type":"array","items":{"type":"array","items":{"type":"integer"}}},
 		"limits":{"type":"object","additionalProperties":{"type":"integer"}},
 		"cards":{"type":"array","items":{"type":"object","properties":{"last4":{"type":"string"},"holder":{"type":"string"}},"required":["last4"]}}},"required":["id","balance","blocked"]}`,
-	Generated: support.Generated{Lookalikes: lookalikes},
+	Generated: support.Generated{Lookalikes: realLookalikes},
 }}}

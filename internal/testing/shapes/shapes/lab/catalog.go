@@ -3,9 +3,9 @@
 
 package lab
 
-// lookalikes are real names that differ little from others of this toolkit. The executor refuses a
-// tool whose name a guard just misses, unless the guard has one of these.
-const lookalikes = `
+// realLookalikes are real names that differ little from others of this toolkit. The executor
+// refuses a tool whose name a guard just misses, unless the guard has one of these.
+const realLookalikes = `
 	parameter:label
 	parameter:labels
 	tool:deploy

@@ -66,5 +66,5 @@ var DeployTool = executor.Typed[DeployInput, DeployOutput]{Tool: &executor.Tool{
 		"labels":{"type":"array","items":{"type":"string"}},
 		"replicas":{"type":"integer","maximum":5},
 		"debug":{"type":"boolean"}},"required":["tenant","env"]}`,
-	Generated: support.Generated{NeedsBefore: true, Lookalikes: lookalikes},
+	Generated: support.Generated{NeedsBefore: true, Lookalikes: realLookalikes},
 }}}

@@ -52,5 +52,5 @@ var DeploysTool = executor.Typed[DeploysInput, DeploysOutput]{Tool: &executor.To
 	Input:       (*DeploysInput)(nil),
 	Output:      (*DeploysOutput)(nil),
 	InputSchema: `{"type":"object"}`,
-	Generated:   support.Generated{Lookalikes: lookalikes},
+	Generated:   support.Generated{Lookalikes: realLookalikes},
 }}}

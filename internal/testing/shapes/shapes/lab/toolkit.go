@@ -34,7 +34,7 @@ type Hooks interface {
 
 // WithHooks installs the hooks. The tools that have one do not run without this option.
 func WithHooks(hooks Hooks) executor.Option {
-	opts := []executor.Option{toolkit.RefuseNamesakes()}
+	opts := []executor.Option{thisToolkit.RefuseNamesakes()}
 	opts = support.AppendBefore(opts, DeployTool.Tool, hooks.BeforeDeploy)
 	return executor.Chain(opts...)
 }
@@ -42,12 +42,12 @@ func WithHooks(hooks Hooks) executor.Option {
 // BindTenant supplies the bound parameter "tenant". The tools that have it do not run without this
 // option.
 func BindTenant(value string) executor.Option {
-	return toolkit.Bind("tenant", value)
+	return thisToolkit.Bind("tenant", value)
 }
 
-// toolkit lets the options above guard a tool that has the name of one in this package, and was
-// not generated.
-var toolkit = support.Toolkit{
+// thisToolkit lets the options above guard a tool that has the name of one in this package, and
+// was not generated.
+var thisToolkit = support.Toolkit{
 	Names: []string{"lab"},
 	Guarded: []string{
 		"deploy",

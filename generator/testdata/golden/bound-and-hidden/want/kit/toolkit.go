@@ -25,12 +25,12 @@ var allTools = []**executor.Tool{
 // BindTenant supplies the bound parameter "tenant". The tools that have it do not run without this
 // option.
 func BindTenant(value string) executor.Option {
-	return toolkit.Bind("tenant", value)
+	return thisToolkit.Bind("tenant", value)
 }
 
-// toolkit lets the options above guard a tool that has the name of one in this package, and was
-// not generated.
-var toolkit = support.Toolkit{
+// thisToolkit lets the options above guard a tool that has the name of one in this package, and
+// was not generated.
+var thisToolkit = support.Toolkit{
 	Names: []string{"kit"},
 	Guarded: []string{
 		"run",

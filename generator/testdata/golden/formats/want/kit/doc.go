@@ -9,10 +9,10 @@ package kit
 
 import "github.com/toolbind/toolbind/executor/support"
 
-const format = 2
+const codeFormat = 2
 
 // If this line does not compile, the executor is newer than this package: run go generate.
-const _ uint = format - support.OldestFormat
+const _ uint = codeFormat - support.OldestFormat
 
 // If this line does not compile, the executor is older than this package: upgrade github.com/toolbind/toolbind.
-const _ uint = support.NewestFormat - format
+const _ uint = support.NewestFormat - codeFormat

@@ -33,16 +33,16 @@ type Hooks interface {
 
 // WithHooks installs the hooks. The tools that have one do not run without this option.
 func WithHooks(hooks Hooks) executor.Option {
-	opts := []executor.Option{toolkit.RefuseNamesakes()}
+	opts := []executor.Option{thisToolkit.RefuseNamesakes()}
 	opts = support.AppendBefore(opts, DeletePodTool.Tool, hooks.BeforeDeletePod)
 	opts = support.AppendAfter(opts, GetLogsTool.Tool, hooks.AfterGetLogs)
 	opts = support.AppendBefore(opts, UseContextTool.Tool, hooks.BeforeUseContext)
 	return executor.Chain(opts...)
 }
 
-// toolkit lets the options above guard a tool that has the name of one in this package, and was
-// not generated.
-var toolkit = support.Toolkit{
+// thisToolkit lets the options above guard a tool that has the name of one in this package, and
+// was not generated.
+var thisToolkit = support.Toolkit{
 	Names: []string{"kit"},
 	Guarded: []string{
 		"delete_pod",
