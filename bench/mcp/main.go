@@ -6,6 +6,8 @@
 // the clients call one plain server. Those two send prepared bytes, so that they hide little of what is measured.
 package main
 
+//go:generate go run -C ../.. ./cmd/toolbind generate --config bench/mcp/toolbind.yaml
+
 import (
 	"flag"
 	"fmt"
