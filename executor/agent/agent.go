@@ -15,6 +15,7 @@ import (
 type Model interface {
 	// Rules says which form of the tools' definitions the model takes.
 	Rules() provider.Rules
+	// Complete may change the request until it returns. After that, later requests may share its messages.
 	Complete(ctx context.Context, request *Request) (*Response, error)
 }
 

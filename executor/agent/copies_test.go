@@ -82,3 +82,19 @@ func TestATurnAllocatesNoMoreInALongRun(t *testing.T) {
 	}
 	assert.Less(t, perTurn(500), 1.2*perTurn(50))
 }
+
+func TestAResponseMiddlewareMayChangeARequestThatItKept(t *testing.T) {
+	var earlier *agent.Request
+	scrub := agent.OnResponse(func(_ context.Context, request *agent.Request, _ *agent.Response) error {
+		if earlier != nil {
+			earlier.Messages[0].Blocks[0].Text = "scrubbed"
+		}
+		earlier = request
+		assert.Equal(t, hello[0], request.Messages[0])
+		return nil
+	})
+	a, err := agent.New(caller(3), ex, tools, scrub)
+	require.NoError(t, err)
+	_, _ = a.Run(t.Context(), hello)
+	assert.Greater(t, earlier.Turn, 1)
+}

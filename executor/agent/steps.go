@@ -127,7 +127,7 @@ func (s *agentSteps) request(number int, messages []Message) (*Request, error) {
 		return nil, s.ctx.Err()
 	}
 	request := &Request{Turn: number, Instructions: s.settings.instructions, MaxTokens: s.settings.maxTokens}
-	if s.settings.onRequest == nil {
+	if s.settings.onRequest == nil && s.settings.onResponse == nil {
 		request.Messages = s.sent.of(messages)
 		request.Tools = slices.Insert(s.set.Definitions(), 0, s.answer.definitions()...)
 		return request, nil
