@@ -62,6 +62,7 @@ func (t *Tool) prepare() (*prepared, error) {
 		return nil, err
 	}
 	p.input = *input
+	p.inputIsUsed.Store(input.HasUnions()) // even the first hook must see the branch that the caller set
 	if unseen := slices.Concat(t.Spec.Hidden, t.Spec.Bound); unseen != nil {
 		for _, path := range unseen {
 			n = n.Without(schema.ParsePath(path))

@@ -56,7 +56,10 @@ func (ex *Executor) settings(tool *Tool, opts []Option) *settings {
 
 func (ex *Executor) ownSettings(tool *Tool) *settings {
 	const mostRemembered = 20_000 // tools made at run time come and go, and must not pile up
-	byTool := ex.byTool.(*sync.Map)
+	byTool, ok := ex.byTool.(*sync.Map)
+	if !ok { // the zero Executor, whose calls fail for want of a backend
+		byTool = new(sync.Map)
+	}
 	if s, ok := byTool.Load(tool); ok {
 		return s.(*settings)
 	}

@@ -50,6 +50,7 @@ func (e *encoder) anything(p *plan, at unsafe.Pointer) Faults {
 			return e.value(barePlan(&v))
 		}
 	}
+	e.note(e.depth >= limits.ArgumentDepth) // custom counts only the levels from here on
 	return e.custom(p, at)
 }
 

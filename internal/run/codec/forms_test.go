@@ -1,6 +1,7 @@
 package codec_test
 
 import (
+	"encoding/json"
 	"reflect"
 	"testing"
 
@@ -100,4 +101,30 @@ func change(v reflect.Value, skip *int) bool {
 		}
 	}
 	return changed
+}
+
+// A hook gets a copy of a value that is "same", and else a decoded one. It must not be able to tell which.
+func TestAValueThatComesBackOtherwiseIsNotTheSame(t *testing.T) {
+	type input struct {
+		Lists     [][]string         `json:"lists,omitzero"`
+		Maps      []map[string]int64 `json:"maps,omitzero"`
+		More      map[string]any     `json:"-" toolbind:"additional"`
+		NonObject json.RawMessage    `json:"-" toolbind:"nonobject"`
+	}
+	n, err := drafts.Parse([]byte(`{}`))
+	require.NoError(t, err)
+	c := codec.New(n, codec.Target{Type: reflect.TypeFor[input]()})
+	for _, in := range []input{
+		{Lists: [][]string{{}}, Maps: []map[string]int64{{}}},
+		{Lists: [][]string{nil}},
+		{Maps: []map[string]int64{nil}},
+		{More: map[string]any{}},
+		{Lists: [][]string{}, NonObject: json.RawMessage(`1`)},
+	} {
+		data, same, err := c.Encode(&in)
+		require.NoError(t, err)
+		back, err := c.Decode(data, codec.Exact)
+		require.NoError(t, err)
+		assert.Equal(t, reflect.DeepEqual(&in, back), same, "%#v", in)
+	}
 }
