@@ -16,6 +16,7 @@ type looseInput struct {
 		Any   *float64 `toolbind:"branch"`
 	} `json:"amount"`
 	Notes map[string]any `json:"notes,omitzero"`
+	Rows  [][]string     `json:"rows,omitzero"`
 }
 
 func newLooseTool() executor.Typed[looseInput, executor.Result] {
@@ -29,6 +30,7 @@ func TestEvenTheFirstHookSeesTheCallersBranch(t *testing.T) {
 	tool := newLooseTool()
 	var in, seen looseInput
 	in.Amount.Any = new(1.0)
+	in.Rows = [][]string{nil}
 	look := executor.BeforeTool(tool, func(_ context.Context, _ *executor.Call, in *looseInput) error {
 		seen = *in
 		return nil

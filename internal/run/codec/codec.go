@@ -134,7 +134,8 @@ func (c *Codec) Encode(v any) (data []byte, same bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	return data, !found.has(reshaped), nil
+	differs := found.has(reshaped) || found.has(tidied) && !c.unions // decoding could pick another branch, which is worse
+	return data, !differs, nil
 }
 
 // EncodeUnchecked encodes v without asking the schema.

@@ -36,7 +36,7 @@ func (e *encoder) array(p *plan, at unsafe.Pointer) Faults {
 		}
 	}
 	if isSet := p.hasExtras(at); p.form == formList && !isSet || p.form == formTuple && isSet && count <= len(p.items) {
-		e.found |= reshaped // a nil list comes back empty, and a tuple's empty rest nil
+		e.found |= tidied // a nil list comes back empty, and a tuple's empty rest nil
 	}
 	e.out = jsontree.Enclose(e.out, start, "[]")
 	e.note(p.types&schema.Array == 0 || count < p.minItems || count > p.maxItems)

@@ -12,7 +12,7 @@ import (
 func (e *encoder) object(p *plan, at unsafe.Pointer) Faults {
 	if p.nonObject.typ != nil {
 		if text := *(*[]byte)(p.nonObject.in(at)); text != nil {
-			e.found |= reshaped // the fields are not sent
+			e.found |= tidied // the fields are not sent
 			return e.raw(p, text)
 		}
 	}
@@ -53,7 +53,7 @@ func (e *encoder) object(p *plan, at unsafe.Pointer) Faults {
 		out = e.out
 	}
 	if p.form == formMap && !p.hasExtras(at) { // nil comes back as an empty map
-		e.found |= reshaped
+		e.found |= tidied
 	}
 	e.out = jsontree.Enclose(out, start, "{}")
 	e.note(p.types&schema.Object == 0)
@@ -123,7 +123,7 @@ func (e *encoder) extras(p *plan, at unsafe.Pointer) Faults {
 		}
 	}
 	if len(names) == 0 && p.form == formStruct { // it comes back as nil
-		e.found |= reshaped
+		e.found |= tidied
 	}
 	slices.Sort(names)
 	for _, name := range names {
