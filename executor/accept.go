@@ -41,13 +41,13 @@ func (c *Call) acceptFromProgram() error {
 }
 
 func (c *Call) acceptFromModel() error {
-	shown := &c.args.prepared.input
+	shown := c.args.contract
 	if c.args.view != nil {
 		shown = c.args.view.shown
 	}
 	read := c.readFromModel(shown)
 	if c.args.view != nil && (read.faults == nil || codec.CheckSyntax(read.text) == nil) {
-		if _, exact, respelt := hidden.Strip(read.text, c.args.prepared.input.Schema, shown.Schema); exact != nil || respelt != nil {
+		if _, exact, respelt := hidden.Strip(read.text, c.args.contract.Schema, shown.Schema); exact != nil || respelt != nil {
 			return refuseKeys(append(exact, respelt...), "is not a parameter that you can set; leave it out")
 		}
 	}

@@ -7,9 +7,9 @@ import (
 
 // arguments are a call's arguments, and all that is known of them. The text is what counts.
 type arguments struct {
-	prepared *prepared // of the tool
-	view     *view     // nil where a model sees that schema
-	settings *settings // for its bindings
+	contract *codec.Contract // the tool's own schema
+	view     *view           // nil where a model sees that schema
+	settings *settings       // for its bindings
 
 	text     []byte // never changed in place
 	input    any    // text decoded, which nothing else holds; or nil
@@ -34,17 +34,17 @@ func (a *arguments) set(text []byte) {
 // encode makes in the arguments. If it is invalid, that is left for validate
 // to refuse, since a later hook or a bound value may still put it right. spare is an input that nothing else holds, or nil.
 func (a *arguments) encode(in, spare any) error {
-	text, same, err := a.prepared.input.Encode(in)
-	if err == nil && a.view == nil && a.prepared.input.Verdict(text, nil) == nil {
+	text, same, err := a.contract.Encode(in)
+	if err == nil && a.view == nil && a.contract.Verdict(text, nil) == nil {
 		a.set(text)
 		a.progress = valid
-		if same && a.prepared.inputIsUsed.Load() { // in may share memory with the caller or a hook, so whoever comes next gets a copy
-			a.input = a.prepared.input.CloneInto(spare, in)
+		if same { // in may share memory with the caller or a hook, so whoever comes next gets a copy
+			a.input = a.contract.CloneInto(spare, in)
 		}
 		return nil
 	}
 	if err != nil {
-		if text, err = a.prepared.input.EncodeUnchecked(in); err != nil {
+		if text, err = a.contract.EncodeUnchecked(in); err != nil {
 			return err
 		}
 	}
@@ -54,14 +54,11 @@ func (a *arguments) encode(in, spare any) error {
 
 // take gives a decoded input that nothing else holds.
 func (a *arguments) take() (any, error) {
-	if !a.prepared.inputIsUsed.Load() {
-		a.prepared.inputIsUsed.Store(true)
-	}
 	if in := a.input; in != nil {
 		a.input = nil
 		return in, nil
 	}
-	in, err := a.prepared.input.Decode(a.text, codec.Unchecked)
+	in, err := a.contract.Decode(a.text, codec.Unchecked)
 	if err != nil {
 		return nil, classify(err, InvalidArguments)
 	}
@@ -77,14 +74,14 @@ func (a *arguments) edit(hook func(in any) error) error {
 	// Most hooks only look, and comparing is quicker than encoding. Arguments that are not
 	// yet valid may lack a hidden parameter, which a hook can set even to its zero value.
 	var before any
-	if a.progress == valid && a.prepared.input.Cloneable() {
-		before, in = in, a.prepared.input.Clone(in)
+	if a.progress == valid && a.contract.Cloneable() {
+		before, in = in, a.contract.Clone(in)
 	}
 	revision := a.revision
 	if err := hook(in); err != nil || a.revision != revision {
 		return err
 	}
-	if before != nil && a.prepared.input.Equal(before, in) {
+	if before != nil && a.contract.Equal(before, in) {
 		a.input = before
 		return nil
 	}
@@ -94,7 +91,7 @@ func (a *arguments) edit(hook func(in any) error) error {
 // bind sets the bound values in a text that is JSON. A later binding of a path overrides an earlier one.
 func (a *arguments) bind() error {
 	for _, b := range a.settings.bindings {
-		text, ok := b.set(a.text, a.prepared.input.Schema, b.value)
+		text, ok := b.set(a.text, a.contract.Schema, b.value)
 		if !ok {
 			return invalid(Fault{Path: b.path, Message: "is set by the program, so the value that holds it must be an object"})
 		}
@@ -114,8 +111,8 @@ func (a *arguments) validate() error {
 			return err
 		}
 	}
-	in, err := a.prepared.input.Decode(a.text, codec.Exact)
-	if faults := a.prepared.input.Verdict(a.text, err); faults != nil {
+	in, err := a.contract.Decode(a.text, codec.Exact)
+	if faults := a.contract.Verdict(a.text, err); faults != nil {
 		return a.blameBindings(faults)
 	}
 	a.input, a.progress = in, valid
@@ -128,7 +125,7 @@ func (a *arguments) enforce(stages []*codec.Contract) error {
 		if err := codec.CheckSyntax(a.text); err != nil {
 			return err
 		}
-		if _, _, respelt := hidden.Strip(a.text, a.prepared.input.Schema, a.view.shown.Schema); respelt != nil {
+		if _, _, respelt := hidden.Strip(a.text, a.contract.Schema, a.view.shown.Schema); respelt != nil {
 			return refuseKeys(respelt, "repeats a hidden or bound parameter")
 		}
 		if err := a.bind(); err != nil {
@@ -136,7 +133,7 @@ func (a *arguments) enforce(stages []*codec.Contract) error {
 		}
 	}
 	for _, stage := range stages {
-		visible, _, _ := hidden.Strip(a.text, a.prepared.input.Schema, stage.Schema)
+		visible, _, _ := hidden.Strip(a.text, a.contract.Schema, stage.Schema)
 		if faults := stage.Faults(visible); faults != nil {
 			return a.blameBindings(faults)
 		}

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/toolbind/toolbind/internal/core/schema"
 	"github.com/toolbind/toolbind/internal/run/codec"
@@ -33,8 +32,6 @@ func newContract(n *schema.Node, target codec.Target, validator Validator, alway
 type prepared struct {
 	input codec.Contract
 	view  *view // nil where a model sees the whole schema
-	// inputIsUsed says that a hook or a backend has asked for the typed input before. Until then no call keeps a copy for them.
-	inputIsUsed atomic.Bool
 	// output is the output schema, and outputShape only its types and required keys.
 	output, outputShape func() (*codec.Codec, error)
 }
@@ -62,7 +59,6 @@ func (t *Tool) prepare() (*prepared, error) {
 		return nil, err
 	}
 	p.input = *input
-	p.inputIsUsed.Store(input.HasUnions()) // even the first hook must see the branch that the caller set
 	if unseen := slices.Concat(t.Spec.Hidden, t.Spec.Bound); unseen != nil {
 		for _, path := range unseen {
 			n = n.Without(schema.ParsePath(path))

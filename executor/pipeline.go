@@ -55,7 +55,7 @@ func (c *Call) ready() error {
 	if err != nil {
 		return err
 	}
-	c.args = arguments{prepared: p, settings: s}
+	c.args = arguments{contract: &p.input, settings: s}
 	c.args.view, err = s.view()
 	return err
 }

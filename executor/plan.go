@@ -49,7 +49,7 @@ func (c *Call) plan(first target) *Plan {
 		Version: planVersion, Toolkit: c.Tool().Toolkit(), Slug: c.Tool().Slug(), CallID: c.ID,
 		Session: c.Session, User: c.User, Account: c.Account, Arguments: c.args.withoutCredentials(),
 		BaseURL: digest([]byte(c.Auth.BaseURL)), FromModel: c.FromModel,
-		Declared: c.args.prepared.input.Check(c.args.text, codec.Closed) == nil,
+		Declared: c.args.contract.Check(c.args.text, codec.Closed) == nil,
 	}
 	if first.user != c.User {
 		p.OriginalUser = &first.user
@@ -66,7 +66,7 @@ func (a *arguments) withoutCredentials() []byte {
 	for _, b := range a.settings.bindings {
 		name := suggest.Fold(b.path)
 		if slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
-			text, _ = b.set(text, a.prepared.input.Schema, []byte(`"[bound `+digest(b.value)+`]"`)) // it was set once already
+			text, _ = b.set(text, a.contract.Schema, []byte(`"[bound `+digest(b.value)+`]"`)) // it was set once already
 		}
 	}
 	return text
@@ -116,7 +116,7 @@ func (c *Call) acceptPlan() error {
 		return Errorf(Unauthorized, "the plan was made with other bound values")
 	}
 	if plan.Declared {
-		return c.args.prepared.input.Check(c.args.text, codec.Closed)
+		return c.args.contract.Check(c.args.text, codec.Closed)
 	}
 	return nil
 }

@@ -21,8 +21,8 @@ import (
 
 // Codec is a schema compiled for one Go type. It is safe for concurrent use.
 type Codec struct {
-	root                       *plan
-	partial, cloneable, unions bool
+	root               *plan
+	partial, cloneable bool
 }
 
 // Target is the Go side of a Codec. The zero Target stands for none.
@@ -36,7 +36,7 @@ type Target struct {
 func New(n *schema.Node, target Target) *Codec {
 	c := newCompiler(n.NeedsLibrary())
 	root := c.compile(goType{typ: target.Type, custom: target.Custom}, n)
-	return &Codec{root, c.relaxed, !c.custom, c.unions}
+	return &Codec{root, c.relaxed, !c.custom}
 }
 
 // Checker compiles a schema into a test of values, for the providers' rules.
@@ -48,9 +48,6 @@ func Checker(n *schema.Node) func(*jsontree.Value) bool {
 // Partial reports whether the schema needs a library. The codec then refuses
 // only what it is sure of, and the caller must ask that library too.
 func (c *Codec) Partial() bool { return c.partial }
-
-// HasUnions reports whether the type holds a union. Its JSON may not tell which branch was set.
-func (c *Codec) HasUnions() bool { return c.unions }
 
 // Mode says how suspicious a reading is.
 type Mode uint8
@@ -134,8 +131,7 @@ func (c *Codec) Encode(v any) (data []byte, same bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	differs := found.has(reshaped) || found.has(tidied) && !c.unions // decoding could pick another branch, which is worse
-	return data, !differs, nil
+	return data, !found.has(reshaped), nil
 }
 
 // EncodeUnchecked encodes v without asking the schema.

@@ -19,7 +19,6 @@ type compiler struct {
 	// may differ only in those, so oneOf must be read as anyOf.
 	relaxed bool
 	custom  bool // whether a user's own type was met
-	unions  bool // whether a union was met
 	plans   map[planKey]*plan
 }
 
@@ -74,7 +73,6 @@ func (c *compiler) build(key planKey) *plan {
 	g, n := key.goType, key.node
 	p := &plan{form: g.form(), typ: g.typ, nullable: g.nullable, custom: g.custom, node: n, orNull: key.orNull, types: n.Types, branches: n.IsComposite()}
 	c.plans[key], c.custom = p, c.custom || g.custom
-	c.unions = c.unions || p.form == formUnion
 	if p.types == 0 {
 		p.types = schema.AllTypes
 	}

@@ -39,7 +39,6 @@ const (
 	unmarked                      // a branch has an optional mark that was not set
 	withheld                      // something was left out
 	reshaped                      // decoding the output would not give the same Go value
-	tidied                        // it would differ only in what is nil, empty or not sent
 )
 
 func (f findings) has(all findings) bool { return f&all == all }

@@ -35,9 +35,6 @@ func (e *encoder) array(p *plan, at unsafe.Pointer) Faults {
 			count++
 		}
 	}
-	if isSet := p.hasExtras(at); p.form == formList && !isSet || p.form == formTuple && isSet && count <= len(p.items) {
-		e.found |= tidied // a nil list comes back empty, and a tuple's empty rest nil
-	}
 	e.out = jsontree.Enclose(e.out, start, "[]")
 	e.note(p.types&schema.Array == 0 || count < p.minItems || count > p.maxItems)
 	return nil

@@ -12,7 +12,7 @@ import (
 func (e *encoder) object(p *plan, at unsafe.Pointer) Faults {
 	if p.nonObject.typ != nil {
 		if text := *(*[]byte)(p.nonObject.in(at)); text != nil {
-			e.found |= tidied // the fields are not sent
+			e.found |= reshaped // the fields are not sent, so a hook must not be shown them
 			return e.raw(p, text)
 		}
 	}
@@ -51,9 +51,6 @@ func (e *encoder) object(p *plan, at unsafe.Pointer) Faults {
 			return faults
 		}
 		out = e.out
-	}
-	if p.form == formMap && !p.hasExtras(at) { // nil comes back as an empty map
-		e.found |= tidied
 	}
 	e.out = jsontree.Enclose(out, start, "{}")
 	e.note(p.types&schema.Object == 0)
@@ -121,9 +118,6 @@ func (e *encoder) extras(p *plan, at unsafe.Pointer) Faults {
 			value.Elem().Set(m.MapIndex(key))
 			return value.UnsafePointer()
 		}
-	}
-	if len(names) == 0 && p.form == formStruct { // it comes back as nil
-		e.found |= tidied
 	}
 	slices.Sort(names)
 	for _, name := range names {

@@ -103,7 +103,7 @@ func change(v reflect.Value, skip *int) bool {
 	return changed
 }
 
-// A hook gets a copy of a value that is "same", and else a decoded one. It must not be able to tell which.
+// A hook gets a copy of a value that is "same", and else a decoded one. So it never sees what is not sent.
 func TestAValueThatComesBackOtherwiseIsNotTheSame(t *testing.T) {
 	type input struct {
 		Lists     [][]string         `json:"lists,omitzero"`
@@ -116,9 +116,9 @@ func TestAValueThatComesBackOtherwiseIsNotTheSame(t *testing.T) {
 	c := codec.New(n, codec.Target{Type: reflect.TypeFor[input]()})
 	for _, in := range []input{
 		{Lists: [][]string{{}}, Maps: []map[string]int64{{}}},
-		{Lists: [][]string{nil}},
-		{Maps: []map[string]int64{nil}},
-		{More: map[string]any{}},
+		{More: map[string]any{"a": []any{"b", true, nil, json.Number("1"), map[string]any{}}}},
+		{More: map[string]any{"a": []any{1}}},
+		{More: map[string]any{"a": []any(nil)}},
 		{Lists: [][]string{}, NonObject: json.RawMessage(`1`)},
 	} {
 		data, same, err := c.Encode(&in)
