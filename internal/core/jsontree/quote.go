@@ -49,7 +49,7 @@ func AppendString(out []byte, s string) (_ []byte, valid bool) {
 	for rest := s; rest != ""; {
 		part, n := rest[:min(len(rest), piece)], len(out)
 		if room := growth*len(part) + 8; cap(out)-n < room {
-			out = slices.Grow(out, room+len(rest))
+			out = slices.Grow(out, room+max(len(rest), start)) // doubling what came before, as Reserve does
 		}
 		written, all := escape(unsafe.Pointer(&out[:n+1][n]), part)
 		out, rest, seen = out[:n+written], rest[len(part):], seen|all

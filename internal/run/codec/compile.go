@@ -124,11 +124,11 @@ func (c *compiler) scalarRules(p *plan) {
 			p.listed = append(p.listed, v.Text)
 		}
 	}
-	p.least, p.most = safeIntegers(n)
+	p.least, p.most = safeRange(n)
 }
 
-// safeIntegers gives a range of integers that all pass n. It may be narrower than what n allows, or empty.
-func safeIntegers(n *schema.Node) (least, most int64) {
+// safeRange gives a range of numbers that all pass n's bounds. It may be narrower than what n allows, or empty.
+func safeRange(n *schema.Node) (least, most int64) {
 	least, most = math.MinInt64, math.MaxInt64
 	plain := n.Enum == nil && n.MultipleOf == nil && n.ExclusiveMinimum == nil && n.ExclusiveMaximum == nil
 	if plain && n.Minimum != nil {

@@ -141,7 +141,8 @@ func (e *encoder) scalar(out []byte, p *plan, at unsafe.Pointer) ([]byte, Faults
 			return out, cannot("must be a finite number")
 		}
 		out = appendFloat(out, f)
-		e.note(p.types&schema.Fraction == 0 || p.limited && p.numberBreach(view(out[start:])) != 0)
+		isInside := float64(p.least) < f && f < float64(p.most)
+		e.note(p.types&schema.Fraction == 0 || p.limited && !isInside && p.numberBreach(view(out[start:])) != 0)
 	default:
 		text := boolText(*(*bool)(at))
 		out = append(out, text...)

@@ -52,7 +52,7 @@ type plan struct {
 	check *plan // the schema alone
 	bare  *plan // the Go type alone
 
-	least, most         int64 // integers in between break no rule
+	least, most         int64 // numbers in between break no rule
 	patterns            []keyPattern
 	listed              []string // a short enum's strings, which are quicker to compare than to hash
 	pattern             *regexp.Regexp
