@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/pprof"
-		"time"
+	"time"
 )
 
 // Workload is arguments or results for many tools, by slug, which are called in rotation.
@@ -80,7 +80,7 @@ func Main(cases []Case, resultCases []ResultCase) {
 	p := newPlayers(cases)
 	for _, w := range workloads {
 		for _, contender := range w.contenders() {
-			if !regexp.MustCompile(*only).MatchString(contender+"/"+w.Name) {
+			if !regexp.MustCompile(*only).MatchString(contender + "/" + w.Name) {
 				continue
 			}
 			e := entry{contender: contender, workload: w.Name}
