@@ -15,8 +15,8 @@ type ending struct {
 	how string
 }
 
-func (e *ending) Skipf(string, ...any)  { e.how += "skipped" }
-func (e *ending) Fatalf(string, ...any) { e.how += "failed " }
+func (e *ending) Skipf(string, ...any) { e.how += "skipped" }
+func (e *ending) Fatal(...any)         { e.how += "failed " }
 
 func TestTheVariableSaysWhereTheCorpusIs(t *testing.T) {
 	dir := t.TempDir()
@@ -27,7 +27,7 @@ func TestTheVariableSaysWhereTheCorpusIs(t *testing.T) {
 		{dir, "mcp/*.json", dir + "/mcp/*.json", ""},
 		{dir, "calls", dir + "/calls", "skipped"},
 		{"schemas", "github.json", Root() + "/schemas/github.json", ""},
-		{dir + "/slip", "mcp", dir + "/slip/mcp", "failed skipped"},
+		{dir + "/slip", "mcp", "mcp", "failed skipped"},
 	} {
 		t.Setenv(CorpusVariable, c.variable)
 		e := &ending{TB: t}
