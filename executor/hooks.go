@@ -51,6 +51,7 @@ func BeforeTool[In, Out any](tool Typed[In, Out], hook func(context.Context, *Ca
 	}))
 }
 
+// typedOrBoxed gives a hook its pointer. A generated toolkit asks for it in a box, so that all its hooks share one compiled function.
 func typedOrBoxed[T any](pointer any) *T {
 	if typed, ok := pointer.(*T); ok {
 		return typed
